@@ -4,10 +4,10 @@
 #include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "common/file.h"
 #include "common/limits.h"
+#include "common/machine.h"
 #include "common/printable.h"
 
 void tool_say(const char *text)
@@ -62,9 +62,12 @@ const char *tool_sole_argument(int argc, char **argv, const char *what)
 
 size_t tool_default_memory(void)
 {
-    long pages = sysconf(_SC_PHYS_PAGES);
+    return machine_memory("") / 2;
+}
 
-    return pages > 0 ? (size_t)pages / 2 * (size_t)sysconf(_SC_PAGESIZE) : SIZE_MAX / 2;
+unsigned tool_default_jobs(void)
+{
+    return machine_cores("");
 }
 
 const char *tool_input_name(const char *path)

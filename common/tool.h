@@ -29,8 +29,10 @@ enum exit_status tool_print(const char *text);
 /* The one argument that getopt_long has left, or null after a complaint that names `what`. */
 const char *tool_sole_argument(int argc, char **argv, const char *what);
 
-/* The default of --max-memory: half of the machine's. */
+/* The default of --max-memory: half of what the process may use. */
 size_t tool_default_memory(void);
+/* The default of --jobs: one for each core that it may use. */
+unsigned tool_default_jobs(void);
 
 /* A path as messages show it. */
 const char *tool_input_name(const char *path);

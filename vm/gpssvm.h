@@ -65,6 +65,9 @@ struct gpssvm_host {
     /* A path below that folder, made when it is needed, where the files that the model writes go
      * instead. The model then sees its own copies of those, and changes no other file. */
     const char *own_folder;
+    /* Told of each file that the model reads from the folder, unless it has written it itself.
+     * The path is relative to the folder. The bytes are null if there is no such file. */
+    void (*input_read)(void *context, const char *path, const uint8_t *bytes, size_t size);
 
     size_t max_memory; /* bytes */
 

@@ -79,8 +79,13 @@ int ledger_read(const struct vm *vm, const char *path, struct memory *memory,
         return ENOENT;
     if (entry && entry->is_written)
         return sandbox_read_written(&vm->host, path, memory, contents);
-    if (!entry || !entry->restored.bytes)
-        return sandbox_read(&vm->host, path, memory, contents);
+    if (!entry || !entry->restored.bytes) {
+        int cause = sandbox_read(&vm->host, path, memory, contents);
+
+        if (vm->host.input_read && (!cause || cause == ENOENT))
+            vm->host.input_read(vm->host.context, path, contents->bytes, contents->size);
+        return cause;
+    }
 
     struct copying copying = { memory, entry->restored, contents };
     return memory_guard(memory, copy, &copying) == GUARD_DONE ? 0 : ENOMEM;
