@@ -20,7 +20,7 @@ static const struct form {
     const char *magic;
     size_t magic_size;
     size_t settings_at;
-    bool stores_errors, is_text;
+    bool stores_errors;
     const char *refusal;
 } forms[] = {
     { MAGIC("\xD3\x07\0\0"), .settings_at = 6410, .stores_errors = true },
@@ -32,8 +32,6 @@ static const struct form {
     { MAGIC("\xD0\xCF\x11\xE0"),
       .refusal = "this is a Word document (.doc) or another Office file" SAVE_AS_TEXT },
     { MAGIC("%PDF-"), .refusal = "this is a PDF document" SAVE_AS_TEXT },
-    { MAGIC("\xFF\xFE"), .is_text = true, .refusal = "this is UTF-16 text; use --encoding UTF-16" },
-    { MAGIC("\xFE\xFF"), .is_text = true, .refusal = "this is UTF-16 text; use --encoding UTF-16" },
 };
 
 static uint32_t field_at(const uint8_t *at)
@@ -98,8 +96,7 @@ static const uint8_t *inner_nul(const uint8_t *bytes, size_t size)
 struct container container_open(const uint8_t *bytes, size_t size)
 {
     const struct form *form = find_form(bytes, size);
-    struct container container = { .refusal = form ? form->refusal : NULL,
-                                   .may_be_text = !form || form->is_text };
+    struct container container = { .refusal = form ? form->refusal : NULL };
 
     if (container.refusal || (!form && !inner_nul(bytes, size)))
         return container;

@@ -10,7 +10,6 @@ struct container {
     const char *refusal;      /* why the file holds no model, or null */
     const uint8_t *rtf;       /* runs to the end of the file; null if the file is no container */
     const uint8_t *stray_nul; /* why a file of no known kind is no text either, or null */
-    bool may_be_text;         /* in the right encoding, even if it is refused as it stands */
     bool has_unusual_settings;
 };
 

@@ -1,12 +1,11 @@
 /* From a file's bytes to the text of a source. */
-#include <iconv.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "asm/character.h"
 #include "asm/container.h"
 #include "asm/message.h"
 #include "asm/rtf.h"
+#include "common/encoding.h"
 #include "common/limits.h"
 
 /* What a file costs at least, so that the limit on bytes also bounds the number of files. */
@@ -37,30 +36,19 @@ static const char *base_name(const char *path)
     return slash ? slash + 1 : path;
 }
 
-/* Replaces the bytes with UTF-8. Returns null, or why it cannot. */
+/* Leaves UTF-8 in place of plain text. A file that states its own encoding ignores the option. */
 static const char *decode(struct assembler *assembler, const uint8_t **bytes, size_t *size)
 {
     struct memory *memory = assembler->memory;
     const char *encoding = assembler->options->encoding;
-    char *text = memory_resize(memory, NULL, *size + 1, LONGEST_CHARACTER);
-    char *in = (char *)*bytes;
-    char *out = text;
-    size_t left = *size;
-    size_t room = *size * LONGEST_CHARACTER;
-    iconv_t converter = iconv_open("UTF-8", encoding);
 
-    if ((intptr_t)converter == -1)
-        return memory_format(memory, "there is no encoding '%s'; `iconv -l` lists them",
-                             printable_copy(memory, encoding));
-    iconv(converter, &in, &left, &out, &room);
-    iconv(converter, NULL, NULL, &out, &room); /* it may hold back a letter, awaiting an accent */
-    iconv_close(converter);
-    if (left)
-        return memory_format(memory, "this is not %s text: byte %zu does not fit",
-                             printable_copy(memory, encoding), *size - left + 1);
-    *bytes = (const uint8_t *)text;
-    *size = (size_t)(out - text);
-    return NULL;
+    if (!encoding || has_utf16_mark(*bytes, *size))
+        return decode_marked_text(memory, bytes, size);
+
+    struct container container = container_open(*bytes, *size);
+    if (container.refusal || container.rtf || rtf_begins(*bytes, *size))
+        return NULL;
+    return decode_text(memory, printable_copy(memory, encoding), bytes, size);
 }
 
 static const char *refuse_binary(struct memory *memory, const uint8_t *bytes, const uint8_t *nul)
@@ -71,7 +59,7 @@ static const char *refuse_binary(struct memory *memory, const uint8_t *bytes, co
         line += *bytes == '\n';
     return memory_format(memory,
                          "this is neither text nor a model saved by GPSS World: line %zu has a NUL "
-                         "byte (text in UTF-16 needs --encoding UTF-16LE)",
+                         "byte (UTF-16 without a byte-order mark needs --encoding UTF-16LE)",
                          line);
 }
 
@@ -89,14 +77,11 @@ const char *read_source(struct assembler *assembler, const char *path, const uin
     }
     assembler->source_bytes += size > LEAST_FILE_BYTES ? size : LEAST_FILE_BYTES;
 
+    const char *refusal = decode(assembler, &bytes, &size);
+    if (refusal)
+        return refusal;
+
     struct container container = container_open(bytes, size);
-    if (assembler->options->encoding && container.may_be_text && !container.rtf &&
-        !rtf_begins(bytes, size)) {
-        const char *refusal = decode(assembler, &bytes, &size);
-        if (refusal)
-            return refusal;
-        container = container_open(bytes, size);
-    }
     if (container.refusal)
         return container.refusal;
     if (container.stray_nul)

@@ -105,7 +105,6 @@ Test(container, other_files_are_named)
     static const struct example files[] = {
         { "\x43\x1F\0\0\1", "a report saved by GPSS World" },
         { "\x66\x1B\0\0\1", "a simulation saved by GPSS World" },
-        { "\xFF\xFE;\0\n", "use --encoding UTF-16" },
         { ";\0A\0B", "needs --encoding UTF-16LE" },
         { "PK\3\4\0", "a Word document (.docx)" },
         { "\xD0\xCF\x11\xE0\xA1", "a Word document (.doc)" },

@@ -62,6 +62,19 @@ Test(source, a_given_encoding_serves_included_files_too)
     expect_text(decoded("runes", "MARK", 4)->messages, "there is no encoding 'runes'");
 }
 
+Test(source, a_byte_order_mark_tells_utf16)
+{
+    static const char little[] = "\xFF\xFEM\0A\0R\0K\0 \0\x2F\x04\r\0\n\0";
+    static const char big[] = "\xFE\xFF\0M\0A\0R\0K\0 \x04\x2F";
+    static const char wider[] = "\xFF\xFE\0\0M\0\0\0A\0\0\0R\0\0\0K\0\0\0";
+
+    cr_expect_str_eq(decoded(NULL, little, sizeof little - 1)->listing, "MARK Я");
+    cr_expect_str_eq(decoded(NULL, big, sizeof big - 1)->listing, "MARK Я");
+    cr_expect_str_eq(decoded("CP1251", big, sizeof big - 1)->listing, "MARK Я");
+    cr_expect_str_eq(decoded("UTF-32", wider, sizeof wider - 1)->listing, "MARK");
+    expect_text(decoded(NULL, big, sizeof big - 2)->messages, "not UTF-16 text: byte 13");
+}
+
 Test(source, a_comment_after_operands_ends_on_its_line)
 {
     cr_expect_eq(assemble("ADVANCE 5 /* off:\nBUFFER\n*/")->status, GPSSASM_WRONG_MODEL);
