@@ -403,7 +403,7 @@ static void write_results(void *context)
 {
     struct call *call = context;
 
-    results_write(call->vm, call->format, call->out);
+    results_write_as(call->vm, call->format, call->out);
 }
 
 enum gpssvm_status gpssvm_write(struct gpssvm *handle, enum gpssvm_format format, FILE *out)

@@ -24,7 +24,7 @@ static const char *written_as(enum gpssvm_format format)
     FILE *out = fmemopen(text, SIZE - 1, "w");
 
     if (format == GPSSVM_FORMAT_JSON)
-        cr_assert(results_write_json(&results, &run, out));
+        results_write_json(&results, &run, out);
     else
         results_write_text(&results, &run, out);
     fclose(out);

@@ -33,10 +33,9 @@ void results_write_text_since(const struct results *results, const struct run_de
 void report_write_text_rows(const struct report *report, enum report_section section,
                             struct rows rows, FILE *out);
 void results_write_csv(const struct results *results, const struct run_description *run, FILE *out);
-
-/* These are false if memory ran out. */
-bool results_write_json(const struct results *results, const struct run_description *run,
+void results_write_json(const struct results *results, const struct run_description *run,
                         FILE *out);
+/* False if memory ran out. */
 bool results_write_html(const struct results *results, const struct run_description *run,
                         FILE *out);
 

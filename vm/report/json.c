@@ -1,38 +1,19 @@
-/* JSON results, streamed a row to a line, so that their size costs no memory.
- * Jansson encodes the strings and the reals. */
+/* JSON results, streamed a row to a line, so that their size costs no memory. */
 #include <inttypes.h>
-#include <math.h>
 
 #include "common/json.h"
 #include "vm/report/formats.h"
 
-struct json_writer {
-    FILE *out;
-    bool out_of_memory;
-};
-
-static void write_and_free(struct json_writer *json, json_t *value)
-{
-    if (!value || (json_dumpf(value, json->out, JSON_ENCODE_ANY) != 0 && !ferror(json->out)))
-        json->out_of_memory = true;
-    json_decref(value);
-}
-
-static void write_string(struct json_writer *json, const char *text)
-{
-    write_and_free(json, json_of_text(text));
-}
-
-static void write_scalar(struct json_writer *json, const struct report *report, struct cell cell)
+static void write_scalar(const struct report *report, struct cell cell, FILE *out)
 {
     if (cell.kind == CELL_INTEGER)
-        fprintf(json->out, "%" PRId64, cell.integer);
-    else if (cell.kind == CELL_REAL && isfinite(cell.real))
-        write_and_free(json, json_real(cell.real));
+        fprintf(out, "%" PRId64, cell.integer);
+    else if (cell.kind == CELL_REAL)
+        json_write_real(cell.real, out);
     else if (cell.kind == CELL_TEXT)
-        write_string(json, report_text(report, cell));
+        json_write_text(report_text(report, cell), out);
     else
-        fputs("null", json->out);
+        fputs("null", out);
 }
 
 /* Writes a bracket for each array that has a boundary before this offset. */
@@ -45,7 +26,7 @@ static void write_brackets(const struct matrix_shape *shape, int64_t offset, cha
     }
 }
 
-static void write_matrix(struct json_writer *json, struct row matrix, struct cell elements)
+static void write_matrix(struct row matrix, struct cell elements, FILE *out)
 {
     struct matrix_shape shape = row_matrix_shape(matrix);
     int64_t offset = 0;
@@ -60,51 +41,50 @@ static void write_matrix(struct json_writer *json, struct row matrix, struct cel
             value = row_cell(element, "value");
         }
         for (; offset <= stored && offset < shape.spans[0]; offset++) {
-            fputs(offset ? ", " : "", json->out);
-            write_brackets(&shape, offset, '[', json->out);
+            fputs(offset ? ", " : "", out);
+            write_brackets(&shape, offset, '[', out);
             if (offset == stored)
-                write_scalar(json, matrix.report, value);
+                write_scalar(matrix.report, value, out);
             else
-                fputc('0', json->out);
-            write_brackets(&shape, offset + 1, ']', json->out);
+                fputc('0', out);
+            write_brackets(&shape, offset + 1, ']', out);
         }
     }
 }
 
-static void write_row(struct json_writer *json, struct row row);
+static void write_row(struct row row, FILE *out);
 
-static void write_inner_rows(struct json_writer *json, const struct report *report,
-                             struct cell rows)
+static void write_inner_rows(const struct report *report, struct cell rows, FILE *out)
 {
-    fputc('[', json->out);
+    fputc('[', out);
     for (uint32_t index = 0; index < rows.rows.count; index++) {
         struct row row = report_inner_row(report, rows, index);
 
-        fputs(index ? ", " : "", json->out);
+        fputs(index ? ", " : "", out);
         if (section_width(row.section) == 1)
-            write_scalar(json, report, row.cells[0]);
+            write_scalar(report, row.cells[0], out);
         else
-            write_row(json, row);
+            write_row(row, out);
     }
-    fputc(']', json->out);
+    fputc(']', out);
 }
 
-static void write_row(struct json_writer *json, struct row row)
+static void write_row(struct row row, FILE *out)
 {
     const char *const *keys = section_table[row.section].columns;
 
     for (unsigned column = 0; keys[column]; column++) {
         struct cell cell = row.cells[column];
 
-        fprintf(json->out, "%s\"%s\": ", column ? ", " : "{", keys[column]);
+        fprintf(out, "%s\"%s\": ", column ? ", " : "{", keys[column]);
         if (cell.kind != CELL_ROWS)
-            write_scalar(json, row.report, cell);
+            write_scalar(row.report, cell, out);
         else if (cell.section == SECTION_ELEMENTS)
-            write_matrix(json, row, cell);
+            write_matrix(row, cell, out);
         else
-            write_inner_rows(json, row.report, cell);
+            write_inner_rows(row.report, cell, out);
     }
-    fputc('}', json->out);
+    fputc('}', out);
 }
 
 /* For arrays with an item to a line. `indent` is that of the line where the array opens. */
@@ -120,74 +100,74 @@ static void end_array(uint32_t count, int indent, FILE *out)
     fputc(']', out);
 }
 
-static void write_section(struct json_writer *json, const struct report *report,
-                          enum report_section section)
+static void write_section(const struct report *report, enum report_section section, FILE *out)
 {
     uint32_t count = report_row_count(report, section);
 
-    fprintf(json->out, "      \"%s\": [", section_table[section].key);
+    fprintf(out, "      \"%s\": [", section_table[section].key);
     for (uint32_t index = 0; index < count; index++) {
-        begin_item(index, 6, json->out);
-        write_row(json, report_row(report, section, index));
+        begin_item(index, 6, out);
+        write_row(report_row(report, section, index), out);
     }
-    end_array(count, 6, json->out);
-    fputs(",\n", json->out);
+    end_array(count, 6, out);
+    fputs(",\n", out);
 }
 
-static void write_report(struct json_writer *json, const struct report *report)
+static void write_report(const struct report *report, FILE *out)
 {
-    fprintf(json->out,
-            "{\n      \"status\": \"%s\",\n      \"clock\": ", report_statuses[report->cause]);
-    write_row(json, report_row(report, SECTION_CLOCK, 0));
-    fputs(",\n", json->out);
+    fprintf(out, "{\n      \"status\": \"%s\",\n      \"clock\": ", report_statuses[report->cause]);
+    write_row(report_row(report, SECTION_CLOCK, 0), out);
+    fputs(",\n", out);
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++)
-        write_section(json, report, section);
-    fprintf(json->out,
+        write_section(report, section, out);
+    fprintf(out,
             "      \"omitted\": {\"current_chain\": %" PRIu64 ", \"future_chain\": %" PRIu64
             "}\n    }",
             report->sections[SECTION_CURRENT_CHAIN].omitted,
             report->sections[SECTION_FUTURE_CHAIN].omitted);
 }
 
-static void write_description(struct json_writer *json, const struct run_description *run)
+static void write_description(const struct run_description *run, FILE *out)
 {
-    fputs("  \"model\": ", json->out);
-    write_string(json, run->model);
-    fprintf(json->out, ",\n  \"dialect\": \"%s\",\n  \"rng\": \"%s\",\n  \"ties\": \"%s\",\n",
+    fputs("  \"model\": ", out);
+    json_write_text(run->model, out);
+    fprintf(out, ",\n  \"dialect\": \"%s\",\n  \"rng\": \"%s\",\n  \"ties\": \"%s\",\n",
             dialect_table[run->dialect].name, run_generator(run), run_ties(run));
+    fputs("  \"seed\": ", out);
     if (run->options.seeded)
-        fprintf(json->out, "  \"seed\": %" PRIu64 ",\n", run->options.seed);
+        json_write_seed(run->options.seed, out);
     else
-        fputs("  \"seed\": null,\n", json->out);
-    if (run->options.replication)
-        fprintf(json->out, "  \"replication\": %" PRIu64 ",\n", run->options.replication);
+        fputs("null", out);
+    fputs(",\n", out);
+    if (run->options.replication) {
+        fputs("  \"replication\": ", out);
+        json_write_seed(run->options.replication, out);
+        fputs(",\n", out);
+    }
     if (run->options.warmup > 0) {
-        fputs("  \"warmup\": ", json->out);
-        write_and_free(json, json_real(run->options.warmup));
-        fputs(",\n", json->out);
+        fputs("  \"warmup\": ", out);
+        json_write_real(run->options.warmup, out);
+        fputs(",\n", out);
     }
 }
 
-bool results_write_json(const struct results *results, const struct run_description *run, FILE *out)
+void results_write_json(const struct results *results, const struct run_description *run, FILE *out)
 {
-    struct json_writer json = { .out = out };
-
     fputs("{\n", out);
-    write_description(&json, run);
+    write_description(run, out);
 
     fputs("  \"journal\": [", out);
     for (uint32_t index = 0; index < results->journal.count; index++) {
         begin_item(index, 2, out);
-        write_string(&json, results->journal.at[index]);
+        json_write_text(results->journal.at[index], out);
     }
     end_array(results->journal.count, 2, out);
 
     fputs(",\n  \"reports\": [", out);
     for (uint32_t index = 0; index < results->reports.count; index++) {
         begin_item(index, 2, out);
-        write_report(&json, &results->reports.at[index]);
+        write_report(&results->reports.at[index], out);
     }
     end_array(results->reports.count, 2, out);
     fputs("\n}\n", out);
-    return !json.out_of_memory;
 }

@@ -24,7 +24,7 @@ void results_write_news(const struct vm *vm, struct gpssvm_news since, FILE *out
     results_write_text_since(&results, &run, since, out);
 }
 
-void results_write(struct vm *vm, enum gpssvm_format format, FILE *out)
+void results_write_as(struct vm *vm, enum gpssvm_format format, FILE *out)
 {
     struct run_description run = describe(vm);
 
@@ -32,7 +32,8 @@ void results_write(struct vm *vm, enum gpssvm_format format, FILE *out)
         results_write_text(&vm->results, &run, out);
     else if (format == GPSSVM_FORMAT_CSV)
         results_write_csv(&vm->results, &run, out);
-    else if (!(format == GPSSVM_FORMAT_HTML ? results_write_html : results_write_json)(&vm->results,
-                                                                                       &run, out))
+    else if (format == GPSSVM_FORMAT_JSON)
+        results_write_json(&vm->results, &run, out);
+    else if (!results_write_html(&vm->results, &run, out))
         memory_exhausted(&vm->memory);
 }
