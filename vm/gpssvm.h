@@ -171,6 +171,11 @@ struct gpssvm_statistic {
     const char *key; /* as in the JSON results; of a matrix element, its indices, as "2,3" */
     int64_t section_place, key_place; /* these give the order of the report */
     double value;
+    /* The value is 0 only for want of one: it is a mean of no observations, or a matrix element
+     * that holds no number. Leave it out of any average. */
+    bool is_empty;
+    /* What it would be in a run that never made the entity: mostly 0, and NaN for a mean. */
+    double when_absent;
 };
 
 typedef void gpssvm_visitor(void *context, const struct gpssvm_statistic *statistic);

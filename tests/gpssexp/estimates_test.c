@@ -67,7 +67,7 @@ Test(estimates, one_replication_has_no_spread)
     cr_expect(json_is_null(json_object_get(metric, "std_dev")));
     cr_expect(json_is_null(json_object_get(metric, "half_width")));
     assert_contains(expect(0, "gpssexp m.gbc --replications 1 --format csv").out,
-                    "blocks/2/entries,1,1,,\n");
+                    "blocks/2/entries,1,1,,,1\n");
 }
 
 Test(estimates, a_large_mean_does_not_swamp_the_spread)
@@ -222,10 +222,17 @@ Test(estimates, precision_stops_as_soon_as_every_cell_has_it)
     json_t *cells = cells_of("--replications 100000 --precision 10% " TWO_CELLS);
     double count = field(json_array_get(cells, 0), "replications");
     cr_expect(is_within(cells, 0.1));
-    cr_expect(json_equal(cells, cells_of(line_of("--replications %.0f " TWO_CELLS, count))));
-    cr_expect_not(is_within(cells_of(line_of("--replications %.0f " TWO_CELLS, count - 1)), 0.1));
+    cr_expect_not(is_within(
+        cells_of(line_of("--replications %.0f --precision 10%% " TWO_CELLS, count - 1)), 0.1));
+
+    json_t *stopped = metric_of(cells, 1, WAIT);
+    json_t *fixed = metric_of(cells_of(line_of("--replications %.0f " TWO_CELLS, count)), 1, WAIT);
+    cr_expect_eq(field(stopped, "mean"), field(fixed, "mean"));
+    cr_expect_gt(field(stopped, "half_width"), field(fixed, "half_width"));
+    cr_expect_lt(field(stopped, "half_width"), 1.2 * field(fixed, "half_width"));
 
     struct process capped = expect(0, "gpssexp m.gbc --replications 12 --precision 1% " TWO_CELLS);
-    assert_contains(capped.err, "12 replications did not reach a precision of 1%");
+    assert_contains(capped.err, "12 replications did not reach a precision of 1%: " WAIT
+                                " with SERVICE=1 needs at least 300 observations");
     assert_contains(capped.out, "1%, not reached");
 }

@@ -105,7 +105,9 @@ Test(usage, the_table_lines_up_its_figures)
         "savevalues/SEEN/value\n"
         "Cell           Mean         +/-   Std. dev.  Difference         +/-\n"
         "AA=5              5           0           0\n"
-        "AA=12.5        12.5           0           0         7.5           0\n");
+        "AA=12.5        12.5           0           0         7.5           0\n"
+        "\n"
+        "+/- 0 says only that no replication differed. Up to 63.2% of further ones could.\n");
 }
 
 Test(usage, csv_has_the_summary_or_the_rows)
@@ -114,13 +116,70 @@ Test(usage, csv_has_the_summary_or_the_rows)
     expect(0, "gpssexp m.gbc --replications 2 --sweep Aa=5,-1 --metric '*seen/value' -o r.csv");
     cr_expect_str_eq(scratch_read("r.csv"),
                      "AA,key,replications,mean,std_dev,half_width,difference_mean,difference_std_"
-                     "dev,difference_half_width\n"
-                     "5,savevalues/SEEN/value,2,5,0,0,,,\n"
-                     "-1,savevalues/SEEN/value,2,-1,0,0,-6,0,0\n");
+                     "dev,difference_half_width,observations,difference_observations\n"
+                     "5,savevalues/SEEN/value,2,5,0,0,,,,2,\n"
+                     "-1,savevalues/SEEN/value,2,-1,0,0,-6,0,0,2,2\n");
     cr_expect_str_eq(
         expect(0, "gpssexp m.gbc --replications 2 --sweep Aa=5,-1 --metric '*seen/value' --rows")
             .out,
         "AA,replication,savevalues/SEEN/value\n5,1,5\n5,2,5\n-1,1,-1\n-1,2,-1\n");
+}
+
+Test(usage, every_format_records_the_settings_even_after_a_merge)
+{
+#define SHAPED                                                                                     \
+    "gpssexp m.gbc --replications 2 --set Service=9 --set Service=0.5 --start 70 --do 'SHOW 1<2' " \
+    "--seed 18446744073709551615 --ties fifo --warmup 3 --confidence 90% --metric clock/start "
+#define CSV_HEADINGS ",SERVICE,start,command_1,seed,ties,warmup,confidence\n"
+#define CSV_VALUES ",0.5,70,\"SHOW 1<2\",18446744073709551615,fifo,3,0.9\n"
+    static const char *const formats[][3] = {
+        { "", "Set           SERVICE=0.5\nStart         70\nCommand       SHOW 1<2\n",
+          "Ties          fifo" },
+        { "--format html", "SERVICE=0.5", "SHOW 1&lt;2" },
+        { "--format json", "\"ties\": \"fifo\",\n  \"seed\": \"18446744073709551615\",",
+          "\"settings\": {\"SERVICE\": 0.5},\n  \"start\": 70,\n  \"commands\": [\"SHOW 1<2\"]," },
+        { "--format csv", CSV_HEADINGS, CSV_VALUES },
+        { "--rows", CSV_HEADINGS, CSV_VALUES },
+    };
+
+    assemble(BANK);
+    expect(0, SHAPED "--shard 1/1 -o shard");
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const char *results = expect(0, line_of("%s%s", SHAPED, formats[i][0])).out;
+
+        assert_contains(results, formats[i][1]);
+        assert_contains(results, formats[i][2]);
+        cr_expect_str_eq(expect(0, line_of("gpssexp --merge shard %s", formats[i][0])).out,
+                         results);
+    }
+}
+
+Test(usage, the_results_never_replace_the_work_of_another_run)
+{
+#define TWICE "gpssexp m.gbc --replications 2 "
+    static const char *const rows[][2] = {
+        { TWICE "-o c", "c is an experiment's checkpoint" },
+        { TWICE "-o snapshot", "is a snapshot" },
+        { TWICE "-o image", "is an image" },
+        { TWICE "-o 1.gsh", "1.gsh is a shard" },
+        { TWICE "--shard 2/2 -o 1.gsh", "--shard differs" },
+        { TWICE "--shard 1/2 --seed 1 -o 1.gsh", "--seed differs" },
+        { TWICE "--shard 1/2 -o c", "checkpoint" },
+        { "gpssexp --merge 1.gsh 2.gsh -o c", "checkpoint" },
+        { TWICE "--checkpoint 1.gsh", "a GPSS shard, not" },
+        { TWICE "--checkpoint snapshot", "a GPSS snapshot, not" },
+    };
+
+    assemble(BANK);
+    expect(0, TWICE "--checkpoint c && " TWICE "--shard 1/2 -o 1.gsh && " TWICE
+                    "--shard 2/2 -o 2.gsh && "
+                    "gpssvm m.gbc --checkpoint snapshot --stop-after 9 && cp m.gbc image");
+
+    const char *before = expect(0, "cksum c 1.gsh snapshot image").out;
+    for (size_t i = 0; i < COUNT_OF(rows); i++)
+        expect_refusal(rows[i][0], rows[i][1]);
+    expect(0, TWICE "--shard 1/2 -o 1.gsh");
+    cr_expect_str_eq(expect(0, "cksum c 1.gsh snapshot image").out, before);
 }
 
 Test(usage, a_swept_string_stays_text)

@@ -100,6 +100,49 @@ Test(work, the_recipe_for_gnu_parallel_gives_the_same_bytes)
         expect(0, "gpssexp " AWKWARD).out);
 }
 
+Test(work, the_recipe_for_gnu_parallel_keeps_the_output_and_expands_nothing)
+{
+#define BRACES \
+    "m.gbc --replications 4 --set \"Motto=\\\"{} {= 1 =} {#} it's \\$HOME\\\"\" --do 'SHOW 1\n' "
+    static const char *const outputs[] = { "--format json", "--rows --fo=json",
+                                           "--quiet -o 'r {}.csv'; cat r*", "-or.html; cat r*" };
+
+    assemble("Motto EQU 0\n" BANK);
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        const char *whole =
+            expect(0, line_of("gpssexp " BRACES "%s; rm -rf r* s*", outputs[i])).out;
+
+        cr_expect_str_not_empty(whole);
+        cr_expect_str_eq(
+            expect(0, line_of("HOME=$PWD \"$GPSS_ROOT\"/tools/recipes/parallel 2 's{}' " BRACES
+                              "%s; rm -r 's{}'; rm -f r*",
+                              outputs[i]))
+                .out,
+            whole);
+    }
+}
+
+/* Runs the tasks one by one, and has room for three. */
+#define SBATCH                                                                               \
+    "#!/bin/sh\n"                                                                            \
+    "last=1\n"                                                                               \
+    "while [ \"$1\" != /dev/stdin ]; do [ \"$1\" = --array ] && last=${2#1-}; shift; done\n" \
+    "shift; cat > job; [ $last -le 3 ] || exit 1\n"                                          \
+    "for task in $(seq $last); do SLURM_ARRAY_TASK_ID=$task sh job \"$@\" || exit; done\n"   \
+    "echo 7\n"
+
+Test(work, the_recipe_for_slurm_keeps_within_the_limit_of_an_array)
+{
+#define SLURM \
+    "PATH=$PWD:$PATH MOST_TASKS=3 \"$GPSS_ROOT\"/tools/recipes/slurm 8 'my shards' " AWKWARD
+    assemble(BANK);
+    scratch_write("sbatch", SBATCH);
+    expect(0, "chmod +x sbatch && " SLURM);
+    cr_expect_str_eq(scratch_read("my shards/results.json"),
+                     expect(0, "gpssexp " AWKWARD " --format json").out);
+    expect_refusal(SLURM " -o lost.csv", "the results go to my shards");
+}
+
 /* About one replication in twenty releases what it does not own. */
 #define FRAGILE                                                                              \
     "Risk EQU 0\nMotto EQU \"\"\n GENERATE 1\n TEST L (Uniform(1,0,1)),Risk,Safe\n RELEASE " \
@@ -129,6 +172,17 @@ Test(work, a_replication_that_needs_most_of_the_memory_gets_it)
                     "going on with --jobs 1");
     assert_contains(expect(1, "gpssexp m.gbc --replications 8 --jobs 4 --max-memory 1M").err,
                     "--max-memory 1048576");
+}
+
+Test(work, its_own_tables_keep_to_the_limit_of_memory)
+{
+#define TIGHT "gpssexp m.gbc --max-memory 4M --replications "
+    assemble("Grid MATRIX ,1,300\n" ONCE(
+        " ASSIGN 1,300\nMore MSAVEVALUE Grid,1,P1,(Uniform(1,0,1))\n LOOP 1,More\n"));
+    expect(0, TIGHT "1000 && " TIGHT "100 --rows");
+    expect_refusal(TIGHT "1000 --rows", "raise --max-memory");
+    expect(0, "gpssexp m.gbc --replications 1000 --shard 1/1 -o shard");
+    expect_refusal("gpssexp --merge shard --max-memory 1M", "raise --max-memory");
 }
 
 /* It adds a line to the shared file's, and counts the lines that it then finds. */
@@ -210,6 +264,18 @@ Test(work, a_signal_stops_it_in_the_middle_of_a_replication)
     assert_contains(scratch_read("err"),
                     "stopped after 0 of 1000 replications; the same command goes on");
     cr_expect_str_empty(scratch_read("out"));
+}
+
+Test(work, a_file_that_takes_the_place_of_the_checkpoint_is_kept)
+{
+    assemble(" GENERATE 1\n TERMINATE 1\n RMULT P1\n"); /* whose note shows that it has begun */
+
+    pid_t run = background_start(ENDLESS "--checkpoint-every 1000000");
+    await("grep -q RMULT err");
+    scratch_write("c", "the notes of a lifetime\n");
+    background_end(run, SIGTERM);
+    assert_contains(scratch_read("err"), "something else has written that file");
+    cr_expect_str_eq(scratch_read("c"), "the notes of a lifetime\n");
 }
 
 Test(work, a_terminal_shows_the_progress)

@@ -64,18 +64,15 @@ void backlog_write(const struct backlog *backlog, struct writer *out)
     }
 }
 
-void backlog_read(struct backlog *backlog, struct reader *in)
+struct stretch backlog_read_batch(struct reader *in, uint64_t least_run, struct reader *samples)
 {
-    for (uint64_t least = backlog->tally->left.first; reader_left(in);) {
-        struct stretch runs = { .first = read_unsigned(in) };
-        uint32_t count = read_count(in, 2, "runs");
-        struct reader samples = *in;
+    uint64_t first = read_unsigned(in);
+    uint32_t count = read_count(in, 2, "runs");
 
-        if (runs.first < least || runs.first > MOST_REPLICATIONS * MOST_CELLS || !count)
-            read_fail(in, "finished runs are out of order");
-        samples_check(in, count);
-        samples.end = in->at;
-        least = runs.end = runs.first + count;
-        backlog_add(backlog, runs, samples);
-    }
+    if (first < least_run || first > MOST_REPLICATIONS * MOST_CELLS || !count)
+        read_fail(in, "finished runs are out of order");
+    *samples = *in;
+    samples_check(in, count);
+    samples->end = in->at;
+    return (struct stretch){ first, first + count };
 }

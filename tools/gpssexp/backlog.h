@@ -27,6 +27,7 @@ void backlog_add(struct backlog *backlog, struct stretch runs, struct reader sam
 struct stretch backlog_gap(const struct backlog *backlog, uint64_t from, uint64_t most);
 
 void backlog_write(const struct backlog *backlog, struct writer *out);
-void backlog_read(struct backlog *backlog, struct reader *in);
+/* Gives the runs and the samples of the next batch that was written. */
+struct stretch backlog_read_batch(struct reader *in, uint64_t least_run, struct reader *samples);
 
 #endif

@@ -2,12 +2,14 @@
 
 #include <fnmatch.h>
 #include <inttypes.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/gpssexp/samples.h"
 
-enum { MOST_SUGGESTIONS = 5 };
+enum { MOST_SUGGESTIONS = 5, MOST_OTHERS = 10000 };
+#define OTHER (NOT_FOUND - 1)
 
 void catalog_init(struct catalog *catalog, const struct texts *patterns, struct memory *memory)
 {
@@ -17,42 +19,56 @@ void catalog_init(struct catalog *catalog, const struct texts *patterns, struct 
         .is_matched = memory_zeroed(memory, patterns->items.count, sizeof(bool)),
         .layout.memory = memory,
     };
-    catalog->by_key = json_object();
-    if (!catalog->by_key)
-        memory_exhausted(memory);
 }
 
-void catalog_free(struct catalog *catalog)
+static bool fits(const struct catalog *catalog, uint32_t pattern, const char *key)
 {
-    json_decref(catalog->by_key);
+    return fnmatch(catalog->patterns->items.at[pattern], key, FNM_CASEFOLD) == 0;
 }
 
-static bool is_selected(struct catalog *catalog, struct metric *metric)
+void catalog_show(struct catalog *catalog, uint32_t column)
 {
-    bool selected = !catalog->patterns->items.count;
+    struct metric *metric = &catalog->selected.at[column];
 
-    for (uint32_t i = catalog->patterns->items.count; i-- > 0;) {
-        if (fnmatch(catalog->patterns->items.at[i], metric->key, FNM_CASEFOLD) == 0) {
-            selected = catalog->is_matched[i] = true;
-            metric->pattern = i;
-        }
-    }
-    return selected;
+    metric->is_shown = true;
+    for (uint32_t i = metric->pattern; i < catalog->patterns->items.count; i++)
+        catalog->is_matched[i] = catalog->is_matched[i] || fits(catalog, i, metric->key);
+}
+
+uint32_t catalog_column_of(const struct catalog *catalog, const char *key)
+{
+    uint32_t column = lookup_find(&catalog->by_key, key);
+
+    return column == OTHER ? UNSELECTED : column;
+}
+
+static const char *keep_key(struct catalog *catalog, const char *key, uint32_t column)
+{
+    key = memory_copy(catalog->memory, key, strlen(key));
+    lookup_add(&catalog->by_key, key, column, catalog->memory);
+    return key;
 }
 
 /* Returns its column. */
 static uint32_t enter(struct catalog *catalog, struct metric metric)
 {
-    const json_t *known = json_object_get(catalog->by_key, metric.key);
+    uint32_t known = lookup_find(&catalog->by_key, metric.key);
+    uint32_t patterns = catalog->patterns->items.count;
 
-    if (known)
-        return catalog->metrics.at[json_integer_value(known)].column;
-    if (json_object_set_new_nocheck(catalog->by_key, metric.key,
-                                    json_integer(catalog->metrics.count)) != 0)
-        memory_exhausted(catalog->memory);
-    metric.key = memory_copy(catalog->memory, metric.key, strlen(metric.key));
-    metric.column = is_selected(catalog, &metric) ? catalog->column_count++ : UNSELECTED;
-    vector_push(catalog->memory, &catalog->metrics, metric);
+    if (known != NOT_FOUND)
+        return known == OTHER ? UNSELECTED : known;
+    while (metric.pattern < patterns && !fits(catalog, metric.pattern, metric.key))
+        metric.pattern++;
+    if (patterns && metric.pattern == patterns) {
+        if (catalog->others.count < MOST_OTHERS)
+            vector_push(catalog->memory, &catalog->others, keep_key(catalog, metric.key, OTHER));
+        return UNSELECTED;
+    }
+    metric.column = catalog->selected.count;
+    metric.key = keep_key(catalog, metric.key, metric.column);
+    vector_push(catalog->memory, &catalog->selected, metric);
+    if (metric.is_shown)
+        catalog_show(catalog, metric.column);
     return metric.column;
 }
 
@@ -90,7 +106,9 @@ void catalog_take_layout(struct catalog *catalog, struct reader layout)
         uint32_t column = enter(catalog, (struct metric){ .key = key,
                                                           .section_place = label.section_place,
                                                           .number = label.number,
-                                                          .key_place = label.key_place });
+                                                          .key_place = label.key_place,
+                                                          .when_absent = label.when_absent,
+                                                          .is_shown = isnan(label.when_absent) });
         vector_push(catalog->memory, &catalog->columns, column);
     }
 }
@@ -129,16 +147,19 @@ static int compare_suggestions(const void *left, const void *right)
 
 char *catalog_complaint(const struct catalog *catalog, const char *pattern, struct memory *memory)
 {
-    uint32_t count = catalog->metrics.count;
-    struct suggestion *suggestions = memory_zeroed(memory, count, sizeof *suggestions);
+    uint32_t count = 0;
+    struct suggestion *suggestions = memory_zeroed(
+        memory, (size_t)catalog->selected.count + catalog->others.count, sizeof *suggestions);
     char *text =
         memory_format(memory, "no statistic fits --metric '%s'; the nearest are:", pattern);
 
-    for (uint32_t i = 0; i < count; i++) {
-        const char *key = catalog->metrics.at[i].key;
-
-        suggestions[i] = (struct suggestion){ key, likeness(pattern, key) };
+    FOR_EACH (metric, &catalog->selected) {
+        if (metric->is_shown)
+            suggestions[count++] =
+                (struct suggestion){ metric->key, likeness(pattern, metric->key) };
     }
+    FOR_EACH (key, &catalog->others)
+        suggestions[count++] = (struct suggestion){ *key, likeness(pattern, *key) };
     qsort(suggestions, count, sizeof *suggestions, compare_suggestions);
     for (uint32_t i = 0; i < count && i < MOST_SUGGESTIONS; i++)
         text = memory_format(memory, "%s\n    %s", text, suggestions[i].key);
@@ -176,37 +197,53 @@ static int compare_metrics(const void *left, const void *right)
     return strcmp(a->key, b->key);
 }
 
-struct metric *catalog_selection(const struct catalog *catalog, struct memory *memory)
+struct metric *catalog_selection(const struct catalog *catalog, uint32_t *count)
 {
-    struct metric *selection = memory_zeroed(memory, catalog->column_count, sizeof *selection);
+    struct metric *selection =
+        memory_zeroed(catalog->memory, catalog->selected.count, sizeof *selection);
 
-    FOR_EACH (metric, &catalog->metrics) {
-        if (metric->column != UNSELECTED)
-            selection[metric->column] = *metric;
+    *count = 0;
+    FOR_EACH (metric, &catalog->selected) {
+        if (metric->is_shown)
+            selection[(*count)++] = *metric;
     }
-    qsort(selection, catalog->column_count, sizeof *selection, compare_metrics);
+    qsort(selection, *count, sizeof *selection, compare_metrics);
     return selection;
+}
+
+static void write_metric(const struct metric *metric, struct writer *out)
+{
+    write_text(out, metric->key);
+    write_signed(out, metric->section_place);
+    write_signed(out, metric->number);
+    write_signed(out, metric->key_place);
+    write_real(out, metric->when_absent);
+    write_byte(out, metric->is_shown);
 }
 
 void catalog_write(const struct catalog *catalog, struct writer *out)
 {
-    write_unsigned(out, catalog->metrics.count);
-    FOR_EACH (metric, &catalog->metrics) {
-        write_text(out, metric->key);
-        write_signed(out, metric->section_place);
-        write_signed(out, metric->number);
-        write_signed(out, metric->key_place);
-    }
+    write_unsigned(out, (uint64_t)catalog->selected.count + catalog->others.count);
+    FOR_EACH (metric, &catalog->selected)
+        write_metric(metric, out);
+    FOR_EACH (key, &catalog->others)
+        write_metric(&(struct metric){ .key = *key }, out);
 }
 
-void catalog_read(struct catalog *catalog, struct reader *in)
+void catalog_read(struct catalog *catalog, struct reader *in, uint32_t rules)
 {
     for (uint32_t left = read_count(in, 4, "statistics"); left; left--) {
-        struct metric metric = { .key = read_text(in) };
+        char *key = read_text(in);
+        struct metric metric = { .key = key, .is_shown = true };
 
         metric.section_place = read_signed(in);
         metric.number = read_signed(in);
         metric.key_place = read_signed(in);
+        if (rules > FIRST_RULES) {
+            metric.when_absent = read_any_real(in);
+            metric.is_shown = read_bool(in);
+        }
         enter(catalog, metric);
+        memory_free(in->memory, key);
     }
 }

@@ -1,27 +1,28 @@
-/* Every statistic that some run has had, by its key. */
+/* The statistics that runs have had, by their keys. Each that is selected has a column. */
 #ifndef TOOLS_GPSSEXP_CATALOG_H
 #define TOOLS_GPSSEXP_CATALOG_H
 
-#include <jansson.h>
-
+#include "tools/gpssexp/lookup.h"
 #include "tools/gpssexp/plan.h"
 
-#define UNSELECTED UINT32_MAX
+#define UNSELECTED NOT_FOUND
 
 struct metric {
     const char *key; /* "queues/LINE/average_time" */
     int64_t section_place, number, key_place;
-    uint32_t pattern; /* the first --metric that it fits */
-    uint32_t column;  /* its index among those selected, or UNSELECTED */
+    double when_absent; /* NaN if a run that lacks it is left out */
+    uint32_t pattern;   /* the first --metric that it fits */
+    uint32_t column;
+    bool is_shown; /* which a value that has only ever been a string is not */
 };
 
 struct catalog {
     struct memory *memory;
-    const struct texts *patterns; /* none selects all */
-    VECTOR(struct metric) metrics;
-    json_t *by_key; /* indices */
-    uint32_t column_count;
-    bool *is_matched; /* by pattern */
+    const struct texts *patterns;   /* none selects all */
+    VECTOR(struct metric) selected; /* by column */
+    VECTOR(const char *) others;    /* the first keys that are not, to suggest */
+    struct lookup by_key;           /* columns; for the others, OTHER */
+    bool *is_matched;               /* by pattern */
 
     /* Most runs have the layout of the one before. */
     struct writer layout;
@@ -29,20 +30,24 @@ struct catalog {
 };
 
 void catalog_init(struct catalog *catalog, const struct texts *patterns, struct memory *memory);
-void catalog_free(struct catalog *catalog);
 
 /* Enters the statistics of a sample's layout, and sets `columns` to theirs. */
 void catalog_take_layout(struct catalog *catalog, struct reader layout);
+
+/* The column has had a number. */
+void catalog_show(struct catalog *catalog, uint32_t column);
+/* Or UNSELECTED. */
+uint32_t catalog_column_of(const struct catalog *catalog, const char *key);
 
 /* The first pattern that no statistic fits, or null. */
 const char *catalog_unmatched(const struct catalog *catalog);
 /* Says so, and suggests keys. */
 char *catalog_complaint(const struct catalog *catalog, const char *pattern, struct memory *memory);
 
-/* Those selected: in the order of the patterns, then of the report, with names in byte order. */
-struct metric *catalog_selection(const struct catalog *catalog, struct memory *memory);
+/* Those shown: in the order of the patterns, then of the report, with names in byte order. */
+struct metric *catalog_selection(const struct catalog *catalog, uint32_t *count);
 
 void catalog_write(const struct catalog *catalog, struct writer *out);
-void catalog_read(struct catalog *catalog, struct reader *in);
+void catalog_read(struct catalog *catalog, struct reader *in, uint32_t rules);
 
 #endif

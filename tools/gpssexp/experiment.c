@@ -6,7 +6,6 @@
 #include "common/cli/autosave.h"
 #include "common/cli/signals.h"
 #include "common/cli/stopwatch.h"
-#include "common/file.h"
 #include "tools/gpssexp/guard.h"
 #include "tools/gpssexp/pool.h"
 #include "tools/gpssexp/rerun.h"
@@ -25,6 +24,7 @@ struct experiment {
     uint64_t finished; /* when last counted */
     double doubt_time; /* from which a --metric that fits nothing is warned of */
     struct autosave autosave;
+    struct stamp stamp; /* of the checkpoint */
 
     /* The tally's memory is the threads' while they run. */
     struct memory scratch;
@@ -65,20 +65,28 @@ static void encode(void *context)
     count_finished(experiment);
 }
 
+/* Leaves it empty if the tally's share of the memory has no room for it. */
 static void encode_guarded(void *context)
 {
-    guard_or_exit(&((struct experiment *)context)->scratch, encode, context);
+    struct experiment *experiment = context;
+    const struct memory *memory = experiment->backlog.tally->memory;
+
+    experiment->scratch.limit = memory->limit > memory->used ? memory->limit - memory->used : 1;
+    if (memory_guard(&experiment->scratch, encode, context) != GUARD_DONE)
+        experiment->checkpoint.size = 0;
 }
 
 /* Returns why it failed, or null. */
 static const char *save(struct experiment *experiment)
 {
-    pool_inspect(&experiment->pool, encode_guarded, experiment);
+    const char *why = TABLES_ARE_FULL;
 
-    int error = file_write(experiment->options->shared.outputs.checkpoint,
-                           experiment->checkpoint.bytes, experiment->checkpoint.size);
+    pool_inspect(&experiment->pool, encode_guarded, experiment);
+    if (experiment->checkpoint.size)
+        why = store_save_checkpoint(experiment->options->shared.outputs.checkpoint,
+                                    &experiment->checkpoint, &experiment->stamp);
     memory_release(&experiment->scratch);
-    return error ? strerror(error) : NULL;
+    return why;
 }
 
 static void save_if_due(struct experiment *experiment, double now)
@@ -106,6 +114,17 @@ static void save_if_due(struct experiment *experiment, double now)
 
 /* Watching */
 
+static void doubt_precision(const struct tally *tally, struct console *console)
+{
+    struct shortfall shortfall = tally_shortfall(tally);
+
+    if (shortfall.verdict == VERDICT_ALL_ZERO)
+        console_remark(
+            console,
+            "warning: so far %s has always been 0; while it is, --precision cannot be reached",
+            tally->catalog.selected.at[shortfall.column].key);
+}
+
 /* A later replication may still have the statistic, but a slip should not cost hours. */
 static void doubt_metrics(void *context)
 {
@@ -120,6 +139,8 @@ static void doubt_metrics(void *context)
                        "warning: so far no statistic fits --metric '%s'; if none ever does, the "
                        "experiment will fail",
                        pattern);
+    else if (tally->plan->precision > 0)
+        doubt_precision(tally, experiment->console);
     experiment->doubt_time = INFINITY;
 }
 
@@ -183,12 +204,17 @@ static enum exit_status report_failure(const struct experiment *experiment)
     const char *label =
         plan_cell_label(tally->plan, (uint32_t)(failure->run % tally->cell_count), tally->memory);
 
+    if (failure->kind == FAILURE_CHANGED_DATA)
+        return tool_refuse("%s during the experiment, so there are no results", failure->message);
     console_say(experiment->console, "%s", failure->message);
     tool_refuse("replication %" PRIu64
-                "%s%s failed, so there are no results; this repeats it:\n    %s",
+                "%s%s failed, so there are no results; this repeats it%s:\n    %s",
                 failure->run / tally->cell_count + 1, *label ? " with " : "", label,
+                experiment->options->shared.files
+                    ? " (give it a copy of the folder, as gpssvm writes in that itself)"
+                    : "",
                 rerun_command(experiment->options, failure->run, tally->memory));
-    return failure->is_error_stop ? EXIT_WRONG_MODEL : EXIT_REFUSED;
+    return failure->kind == FAILURE_ERROR_STOP ? EXIT_WRONG_MODEL : EXIT_REFUSED;
 }
 
 static enum exit_status report_interruption(const struct experiment *experiment, bool is_saved)
@@ -216,6 +242,21 @@ static enum exit_status conclude(struct experiment *experiment)
                : report_interruption(experiment, path != NULL);
 }
 
+static enum exit_status resume(struct experiment *experiment, const char *path)
+{
+    if (store_read_checkpoint(path, &experiment->backlog, experiment->console,
+                              &experiment->stamp) != EXIT_DONE)
+        return EXIT_REFUSED;
+
+    struct change change =
+        model_review_inputs(experiment->model, &experiment->backlog.tally->inputs);
+    if (!change.path)
+        return EXIT_DONE;
+    return tool_refuse("%s: it is the checkpoint of other data: %s %s; undo that, or to start "
+                       "afresh, remove the checkpoint or name another",
+                       path, change.path, change.what);
+}
+
 enum exit_status experiment_run(struct model *model, struct tally *tally, bool *has_results)
 {
     const struct options *options = model->options;
@@ -231,8 +272,7 @@ enum exit_status experiment_run(struct model *model, struct tally *tally, bool *
     };
 
     if (options->shared.outputs.checkpoint &&
-        store_read_checkpoint(options->shared.outputs.checkpoint, &experiment.backlog,
-                              tally->memory) != EXIT_DONE)
+        resume(&experiment, options->shared.outputs.checkpoint) != EXIT_DONE)
         return EXIT_REFUSED;
     count_finished(&experiment);
     if (experiment.finished)
@@ -240,8 +280,10 @@ enum exit_status experiment_run(struct model *model, struct tally *tally, bool *
                        options->shared.outputs.checkpoint, reading_of(&experiment).place);
     signals_catch_stops();
     console_start_meter(experiment.console, reading_of(&experiment), now);
+    tally->memory->limit = memory_share(options->shared.max_memory, SHARE_OF_TALLY);
 
     int error = do_runs(&experiment);
+    tally->memory->limit = memory_share(options->shared.max_memory, SHARE_WHEN_IDLE);
     *has_results = !error && tally_is_complete(tally);
     return error ? tool_refuse("cannot start a thread: %s", strerror(error))
                  : conclude(&experiment);

@@ -10,12 +10,15 @@ enum { MOST_CHART_ROWS = 60 };
 static void write_facts(const struct summary *summary, FILE *out)
 {
     struct facts facts = summary_facts(summary);
+    struct texts footnotes = summary_footnotes(summary);
 
     html_facts(facts.items.at, facts.items.count, out);
     html_element("p", "note",
                  "Each bar, and each figure under +/-, reaches from a mean to the ends of its "
                  "confidence interval.",
                  out);
+    FOR_EACH (note, &footnotes.items)
+        html_element("p", "note", *note, out);
 }
 
 static void write_table(const struct summary *summary, uint32_t number, FILE *out)
@@ -46,6 +49,8 @@ static void add_interval(struct intervals *intervals, const char *label, struct 
                              .value = estimate.mean,
                              .error = isfinite(estimate.half_width) ? estimate.half_width : 0 };
 
+    if (!estimate.observations)
+        return;
     intervals->has_more = intervals->count == MOST_CHART_ROWS;
     if (intervals->has_more)
         return;
@@ -71,7 +76,9 @@ static void write_comparison(const struct summary *summary, uint32_t metric, FIL
 
         add_interval(&values, label, summary_value(summary, cell, metric));
         if (tally_has_differences(summary->tally))
-            add_interval(&differences, label, summary_difference(summary, cell, metric));
+            add_interval(&differences, label,
+                         cell ? summary_difference(summary, cell, metric)
+                              : (struct estimate){ .observations = 1 });
     }
     html_element("h2", NULL, summary->metrics[metric].key, out);
     fputs("<div class=\"charts\">\n", out);

@@ -29,6 +29,8 @@ static enum exit_status replicate(struct job *job)
     if (status != EXIT_DONE)
         return status;
     tally_init(&job->tally, &options->plan, options->shard, &job->memory);
+    if (store_check_output(options->shared.outputs.results, &job->tally) != EXIT_DONE)
+        return EXIT_REFUSED;
 
     bool has_results = false;
     status = experiment_run(&job->model, &job->tally, &has_results);
@@ -46,6 +48,8 @@ static enum exit_status merge(struct job *job)
         store_merge(&options->shards, &options->plan, &job->tally, &job->memory);
 
     if (status == EXIT_DONE)
+        status = store_check_output(options->shared.outputs.results, &job->tally);
+    if (status == EXIT_DONE)
         status = options_settle_format(options);
     return status == EXIT_DONE ? results_write(options, &job->tally, &job->console) : status;
 }
@@ -54,6 +58,7 @@ static enum exit_status run(struct job *job)
 {
     enum exit_status status = results_check_paths(&job->options);
 
+    job->memory.limit = memory_share(job->options.shared.max_memory, SHARE_WHEN_IDLE);
     job->console.quiet = job->options.shared.quiet;
     if (status != EXIT_DONE)
         return status;
@@ -75,7 +80,6 @@ int main(int argc, char **argv)
 
     signals_prepare();
     guard_or_exit(&job.memory, do_job, &job);
-    tally_free(&job.tally);
     model_close(&job.model);
     memory_release(&job.memory);
     return (int)job.status;

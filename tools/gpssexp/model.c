@@ -7,12 +7,22 @@
 
 #include "asm/gpssasm.h"
 #include "common/envelope.h"
+#include "common/image.h"
+#include "tools/gpssexp/upgrade.h"
 
 static void note(void *context, const char *text)
 {
     const struct instance *instance = context;
 
     console_note_once(instance->model->console, text);
+}
+
+static void input_read(void *context, const char *path, const uint8_t *bytes, size_t size)
+{
+    struct instance *instance = context;
+
+    if (instance->inputs && !instance->change.path)
+        instance->change = inputs_add(instance->inputs, input_of(path, bytes, size));
 }
 
 static const char *include(void *context, const char *path, uint8_t **bytes, size_t *size)
@@ -106,6 +116,7 @@ static enum gpssvm_status load(const struct model *model, uint64_t run, struct i
         .context = instance,
         .translate = translate,
         .note = note,
+        .input_read = input_read,
         .files = options->shared.files,
         .reserved_files = model->reserved.paths,
         .output_files = model->reserved.paths + 1,
@@ -136,14 +147,77 @@ const char *instance_message(const struct instance *instance)
     return instance->vm ? gpssvm_message(instance->vm) : "out of memory";
 }
 
+struct change model_review_inputs(const struct model *model, const struct inputs *inputs)
+{
+    struct change change = { 0 };
+    struct instance instance = { 0 };
+    bool is_loaded = inputs->items.count && load(model, 0, &instance) == GPSSVM_OK;
+
+    for (uint32_t i = 0; is_loaded && i < inputs->items.count && !change.path; i++) {
+        struct input before = inputs->items.at[i];
+        uint8_t *bytes = NULL;
+        size_t size = 0;
+        const char *why = gpssvm_read_file(instance.vm, before.path, &bytes, &size);
+
+        change = input_change(before, input_of(before.path, why ? NULL : bytes, size));
+        if (change.path && why)
+            change.what = memory_format(inputs->memory, "can no longer be read (%s)", why);
+        free(bytes);
+    }
+    gpssvm_destroy(instance.vm);
+    return change;
+}
+
+static size_t first_command(const struct model *model)
+{
+    return model->fragment_count - model->options->plan.commands.items.count;
+}
+
+struct scanning {
+    const struct model *model;
+    struct memory memory;
+    struct usage usage;
+};
+
+static void scan_image(struct scanning *scanning, struct image image)
+{
+    struct program program = { .memory = &scanning->memory };
+    struct problem problem;
+
+    image_read(&program, image.bytes, image.size, &problem);
+    upgrade_scan(&scanning->usage, &program);
+}
+
+static void scan_images(void *context)
+{
+    struct scanning *scanning = context;
+    const struct model *model = scanning->model;
+
+    scan_image(scanning, model->image);
+    scanning->usage.has_started |= model->options->plan.start != 0;
+    for (size_t i = first_command(model); i < model->fragment_count; i++)
+        scan_image(scanning, model->fragments[i]);
+}
+
+/* The VM has accepted the images, so only memory can be lacking. */
+static void settle_rules(const struct model *model, struct plan *plan, struct memory *memory)
+{
+    struct scanning scanning = { .model = model };
+    enum guard_result result = memory_guard(&scanning.memory, scan_images, &scanning);
+
+    memory_release(&scanning.memory);
+    if (result != GUARD_DONE)
+        memory_exhausted(memory);
+    plan->obstacle = upgrade_obstacle(&scanning.usage, plan);
+    plan->earliest_rules = plan->obstacle ? PRESENT_RULES : FIRST_RULES;
+}
+
 /* What each --do became is a part of the model, as it may include a file. */
 static uint64_t fingerprint(const struct model *model)
 {
-    const struct plan *plan = &model->options->plan;
     uint64_t hash = XXH3_64bits(model->image.bytes, model->image.size);
 
-    for (size_t i = model->fragment_count - plan->commands.items.count; i < model->fragment_count;
-         i++)
+    for (size_t i = first_command(model); i < model->fragment_count; i++)
         hash = XXH3_64bits_withSeed(model->fragments[i].bytes, model->fragments[i].size, hash);
     return hash;
 }
@@ -200,8 +274,10 @@ enum exit_status model_open(struct model *model, struct options *options, struct
         status = learn_name(model, plan, memory);
     for (uint32_t cell = 0; status == EXIT_DONE && cell < plan_cell_count(plan); cell++)
         status = try_cell(model, cell);
-    if (status == EXIT_DONE)
+    if (status == EXIT_DONE) {
         plan->image_hash = fingerprint(model);
+        settle_rules(model, plan, memory);
+    }
     model->is_open = true;
     return status;
 }

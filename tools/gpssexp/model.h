@@ -3,6 +3,7 @@
 #define TOOLS_GPSSEXP_MODEL_H
 
 #include "tools/gpssexp/console.h"
+#include "tools/gpssexp/inputs.h"
 #include "tools/gpssexp/options.h"
 
 struct image {
@@ -30,12 +31,17 @@ enum exit_status model_open(struct model *model, struct options *options, struct
                             struct memory *memory);
 void model_close(struct model *model);
 
+/* Whether the files are still as they were. The path belongs to `inputs`. */
+struct change model_review_inputs(const struct model *model, const struct inputs *inputs);
+
 /* Must not move. */
 struct instance {
     const struct model *model;
     struct gpssvm *vm;      /* null if there was no memory */
     struct image *fragment; /* of the text that is being given to the VM; null once it runs */
     char own_folder[64];
+    struct inputs *inputs; /* where to enter the files that it reads, or null */
+    struct change change;  /* of one that it has read twice */
 };
 
 /* Call gpssvm_destroy either way. */

@@ -1,12 +1,11 @@
 #include "tools/gpssexp/options.h"
 
 #include <ctype.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "common/version.h"
+#include "tools/gpssexp/lookup.h"
 #include "tools/gpssexp/sweep.h"
 
 static const char help[] =
@@ -17,7 +16,7 @@ static const char help[] =
     "\n"
     "The experiment:\n"
     "      --replications N   how many to run of each cell\n"
-    "      --warmup TIME      reset the statistics as the clock passes TIME\n"
+    "      --warmup TIME      restart the statistics as the clock passes TIME\n"
     "      --sweep NAME=A,B,C or NAME=FROM..TO[:STEP]\n"
     "                         a cell for each value, as by --set; repeat it for a grid\n"
     "      --metric KEY       give only this statistic, such as queues/LINE/average_time,\n"
@@ -38,7 +37,7 @@ static const char help[] =
     "      --merge            give the results of the experiment that made the shards\n"
     "      --files FOLDER     where the model may read; each replication writes in a\n"
     "                         folder of its own below it\n"
-    "      --max-memory SIZE  for all jobs together (default: half of the machine's)\n"
+    "      --max-memory SIZE  for all jobs together (default: half of what there is)\n"
     "      --max-stall N      as for gpssvm\n"
     "\n"
     "The results:\n"
@@ -85,25 +84,6 @@ struct parser {
 };
 
 #define FAIL(parser, ...) ARGUMENT_FAIL(&(parser)->failed, __VA_ARGS__)
-
-static int32_t to_upper(int32_t character, void *keeps_ascii)
-{
-    return *(bool *)keeps_ascii && character < 0x80 ? character : utf8proc_toupper(character);
-}
-
-/* Bytes that are not UTF-8 are left for the assembler to refuse. */
-static const char *upper_case(const char *text, bool keeps_ascii, struct memory *memory)
-{
-    uint8_t *upper;
-    utf8proc_ssize_t length = utf8proc_map_custom((const uint8_t *)text, 0, &upper,
-                                                  UTF8PROC_NULLTERM, to_upper, &keeps_ascii);
-
-    if (length < 0)
-        return text;
-    text = memory_copy(memory, upper, (size_t)length);
-    free(upper);
-    return text;
-}
 
 static bool has_factor(const struct factors *factors, const char *name)
 {
@@ -244,7 +224,7 @@ static void parse_option(struct parser *parser, int option)
 static bool goes_with_merge(int option)
 {
     return option == OPTION_MERGE || option == OPTION_OUTPUT || option == OPTION_FORMAT ||
-           option == OPTION_ROWS || option == OPTION_QUIET;
+           option == OPTION_ROWS || option == OPTION_QUIET || option == OPTION_MAX_MEMORY;
 }
 
 static void parse_shard_names(struct parser *parser, int argc, char **argv)
@@ -279,25 +259,18 @@ static void parse_image_name(struct parser *parser, int argc, char **argv)
         shared_options_finish(&options->shared, &parser->failed);
 }
 
-/* Those that this process may use, which under a scheduler are not all. The call fails on a
- * machine with more cores than a cpu_set_t holds. */
-static unsigned core_count(void)
-{
-    cpu_set_t cores;
-
-    return sched_getaffinity(0, sizeof cores, &cores) == 0 ? (unsigned)CPU_COUNT(&cores)
-                                                           : MOST_JOBS;
-}
-
 enum exit_status options_parse(struct options *options, int argc, char **argv,
                                struct memory *memory)
 {
     struct parser parser = { .options = options, .memory = memory };
+    unsigned cores = tool_default_jobs();
 
     *options = (struct options){
-        .plan = { .version = GPSS_VERSION, .confidence = 0.95 },
+        .plan = { .rules = PRESENT_RULES,
+                  .version = GPSS_VERSION,
+                  .confidence = DEFAULT_CONFIDENCE },
         .shared = shared_options_default(),
-        .jobs = core_count(),
+        .jobs = cores < MOST_JOBS ? cores : MOST_JOBS,
     };
     while (!parser.failed && !options->reply) {
         int index = 0, option = getopt_long(argc, argv, SHARED_SHORT_OPTIONS, long_options, &index);

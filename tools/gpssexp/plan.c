@@ -87,7 +87,6 @@ const char *plan_difference(const struct plan *a, const struct plan *b)
         bool same;
         const char *what;
     } parts[] = {
-        { strcmp(a->version, b->version) == 0, "the version of gpssexp" },
         { a->replications == b->replications, "--replications" },
         { a->run.seeded == b->run.seeded && a->run.seed == b->run.seed, "--seed" },
         { a->run.ties == b->run.ties, "--ties" },
@@ -96,7 +95,8 @@ const char *plan_difference(const struct plan *a, const struct plan *b)
         { are_same_factors(&a->settings, &b->settings), "--set" },
         { are_same_factors(&a->sweeps, &b->sweeps), "--sweep" },
         { are_same_texts(&a->commands, &b->commands), "--do" },
-        { a->image_hash == b->image_hash, "the model" },
+        { a->image_hash == b->image_hash,
+          a->commands.items.count ? "the model, or a file that --do includes," : "the model" },
         { are_same_texts(&a->metrics, &b->metrics), "--metric" },
         { a->confidence == b->confidence, "--confidence" },
         { a->precision == b->precision, "--precision" },

@@ -13,6 +13,7 @@
 
 enum { MOST_CELLS = 10000 };
 #define MOST_REPLICATIONS UINT64_C(1000000000000)
+#define DEFAULT_CONFIDENCE 0.95
 
 struct texts {
     VECTOR(const char *) items;
@@ -28,7 +29,13 @@ struct factors {
     VECTOR(struct factor) items;
 };
 
+/* Counts the versions that changed what some stored figure means. */
+enum { FIRST_RULES = 1, PRESENT_RULES = 2 };
+
 struct plan {
+    /* Those that its runs followed; and the earliest that would have given the same figures. */
+    uint32_t rules, earliest_rules;
+    const char *obstacle; /* to any earlier ones, as in upgrade.h; or null. It is not stored. */
     const char *version, *model;
     uint64_t image_hash;
     uint64_t replications;
@@ -64,7 +71,7 @@ struct shard {
 
 struct stretch plan_stretch(const struct plan *plan, struct shard shard);
 
-/* What sets two plans apart, as "--seed", or null. */
+/* What sets two plans apart, as "--seed", or null. Versions and rules are left aside. */
 const char *plan_difference(const struct plan *a, const struct plan *b);
 
 void plan_write(const struct plan *plan, struct writer *out);
@@ -73,5 +80,11 @@ struct plan plan_read(struct reader *in);
 /* Strings of the files that gpssexp writes. The copy belongs to the reader's memory. */
 void write_text(struct writer *out, const char *text);
 char *read_text(struct reader *in);
+
+/* Unlike read_real, it takes NaN and the infinities. */
+static inline double read_any_real(struct reader *in)
+{
+    return (union real_bits){ .bits = read_fixed(in) }.real;
+}
 
 #endif

@@ -14,8 +14,11 @@ enum { FIRST_SLICE = 256 };
 struct worker {
     struct pool *pool;
     struct memory memory;
+    struct instance instance;
+    struct inputs inputs; /* of the present run */
     struct sampler sampler;
     struct samples samples;
+    size_t whole_size; /* of the samples, without one that is half added */
     struct stretch batch;
     uint64_t batch_length;
     struct failure failure;
@@ -45,38 +48,98 @@ static enum gpssvm_status simulate(const struct pool *pool, struct gpssvm *vm, u
     return status;
 }
 
-/* Whether there is one sample more. */
-static bool do_run(struct worker *worker, uint64_t run)
-{
-    struct instance instance;
-    enum gpssvm_status status = model_instantiate(worker->pool->model, run, &instance);
+struct review {
+    struct worker *worker;
+    bool has_succeeded;
+};
 
-    if (status == GPSSVM_OK)
-        status = simulate(worker->pool, instance.vm, run);
-    if (status == GPSSVM_OK &&
-        sampler_take(&worker->sampler, instance.vm, &worker->samples) != GPSSVM_OK)
-        status = GPSSVM_ERROR_STOP;
-    if (status != GPSSVM_OK && status != GPSSVM_PAUSED) {
-        worker->failure.run = run;
-        worker->failure.is_error_stop = status == GPSSVM_ERROR_STOP;
-        snprintf(worker->failure.message, sizeof worker->failure.message, "%s",
-                 instance_message(&instance));
+static void review_inputs(void *context)
+{
+    const struct review *review = context;
+    struct worker *worker = review->worker;
+    struct inputs *known = &worker->pool->backlog->tally->inputs;
+
+    /* What a failed run has read binds nothing: the user may be about to mend that very file. */
+    worker->instance.change = review->has_succeeded ? inputs_add_all(known, &worker->inputs)
+                                                    : inputs_compare(known, &worker->inputs);
+}
+
+/* The first file that this run has not seen as the others did. */
+static struct change find_change(struct worker *worker, bool has_succeeded)
+{
+    struct pool *pool = worker->pool;
+
+    if (worker->inputs.items.count && !worker->instance.change.path) {
+        pthread_mutex_lock(&pool->lock);
+        guard_or_exit(pool->backlog->tally->memory, review_inputs,
+                      &(struct review){ worker, has_succeeded });
+        pthread_mutex_unlock(&pool->lock);
     }
-    gpssvm_destroy(instance.vm);
-    return status == GPSSVM_OK;
+    return worker->instance.change;
+}
+
+static PRINTF_LIKE(3, 4) void fail(struct worker *worker, enum failure_kind kind,
+                                   const char *format, ...)
+{
+    va_list arguments;
+
+    worker->failure.run = worker->batch.end;
+    worker->failure.kind = kind;
+    va_start(arguments, format);
+    vsnprintf(worker->failure.message, sizeof worker->failure.message, format, arguments);
+    va_end(arguments);
+}
+
+/* Does the run after the batch's end. Whether there is one sample more. */
+static bool do_run(struct worker *worker)
+{
+    struct instance *instance = &worker->instance;
+    enum gpssvm_status status = model_instantiate(worker->pool->model, worker->batch.end, instance);
+
+    inputs_clear(&worker->inputs);
+    instance->inputs = &worker->inputs;
+    if (status == GPSSVM_OK)
+        status = simulate(worker->pool, instance->vm, worker->batch.end);
+    if (status == GPSSVM_OK &&
+        sampler_take(&worker->sampler, instance->vm, &worker->samples) != GPSSVM_OK)
+        status = GPSSVM_ERROR_STOP;
+
+    struct change change = find_change(worker, status == GPSSVM_OK);
+    if (change.path)
+        fail(worker, FAILURE_CHANGED_DATA, "%s %s", change.path, change.what);
+    else if (status != GPSSVM_OK && status != GPSSVM_PAUSED)
+        fail(worker, status == GPSSVM_ERROR_STOP ? FAILURE_ERROR_STOP : FAILURE_REFUSED, "%s",
+             instance_message(instance));
+    gpssvm_destroy(instance->vm);
+    instance->vm = NULL;
+    return status == GPSSVM_OK && !change.path;
+}
+
+static void do_runs(void *context)
+{
+    struct worker *worker = context;
+    uint64_t end = worker->batch.end;
+
+    worker->batch.end = worker->batch.first;
+    while (worker->batch.end < end && worker->batch.end < worker->pool->limit && do_run(worker)) {
+        worker->batch.end++;
+        worker->whole_size = worker->samples.bytes.size;
+    }
 }
 
 /* Leaves the batch as long as it has come. */
-static void do_batch(void *context)
+static void do_batch(struct worker *worker)
 {
-    struct worker *worker = context;
     double began = stopwatch_now();
-    uint64_t run = worker->batch.first;
 
-    worker->samples.bytes.size = worker->samples.count = 0;
-    while (run < worker->batch.end && run < worker->pool->limit && do_run(worker, run))
-        run++;
-    worker->batch.end = run;
+    worker->samples.bytes.size = worker->samples.count = worker->whole_size = 0;
+    if (memory_guard(&worker->memory, do_runs, worker) != GUARD_DONE) {
+        gpssvm_destroy(worker->instance.vm);
+        fail(worker, FAILURE_REFUSED,
+             "gpssexp: error: " GPSSVM_OUT_OF_MEMORY
+             " for a replication's statistics; raise --max-memory");
+    }
+    worker->samples.bytes.size = worker->whole_size;
 
     if (stopwatch_now() - began > 2 * BATCH_SECONDS)
         worker->batch_length = (worker->batch_length + 1) / 2;
@@ -89,7 +152,7 @@ static void hand_in(void *context)
     struct worker *worker = context;
     struct pool *pool = worker->pool;
 
-    if (worker->samples.count)
+    if (worker->samples.bytes.size)
         backlog_add(pool->backlog, worker->batch, reader_of(&worker->samples.bytes, NULL));
     if (worker->failure.run < pool->failure.run)
         pool->failure = worker->failure;
@@ -102,10 +165,11 @@ static void hand_in(void *context)
 static bool must_wait(const struct pool *pool, struct stretch batch)
 {
     const struct backlog *backlog = pool->backlog;
+    bool is_long = backlog->batches >= BACKLOG_BATCHES_PER_JOB * pool->jobs &&
+                   backlog->size >= BACKLOG_BYTES_PER_JOB * pool->jobs;
 
     return batch.first > backlog->tally->left.first &&
-           backlog->batches >= BACKLOG_BATCHES_PER_JOB * pool->jobs &&
-           backlog->size >= BACKLOG_BYTES_PER_JOB * pool->jobs;
+           (is_long || backlog->size > backlog->tally->memory->limit / 8);
 }
 
 /* False if no work is left. */
@@ -130,7 +194,9 @@ static void *serve(void *context)
     struct pool *pool = context;
     struct worker worker = {
         .pool = pool,
-        .sampler = { .layout.memory = &worker.memory, .values.memory = &worker.memory },
+        .memory.limit = memory_share(pool->model->max_memory, SHARE_OF_SAMPLES),
+        .inputs.memory = &worker.memory,
+        .sampler = sampler_create(&worker.memory),
         .samples = samples_create(&worker.memory),
         .batch_length = 1,
         .failure.run = NO_RUN,
@@ -139,7 +205,7 @@ static void *serve(void *context)
     pthread_mutex_lock(&pool->lock);
     while (claim(&worker)) {
         pthread_mutex_unlock(&pool->lock);
-        guard_or_exit(&worker.memory, do_batch, &worker);
+        do_batch(&worker);
         pthread_mutex_lock(&pool->lock);
         guard_or_exit(pool->backlog->tally->memory, hand_in, &worker);
     }

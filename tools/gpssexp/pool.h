@@ -10,9 +10,11 @@
 
 #define NO_RUN UINT64_MAX
 
+enum failure_kind { FAILURE_ERROR_STOP, FAILURE_REFUSED, FAILURE_CHANGED_DATA };
+
 struct failure {
     uint64_t run; /* or NO_RUN */
-    bool is_error_stop;
+    enum failure_kind kind;
     char message[4096];
 };
 

@@ -7,6 +7,7 @@
 #include "common/file.h"
 #include "tools/gpssexp/store.h"
 #include "tools/gpssexp/summary.h"
+#include "tools/gpssexp/upgrade.h"
 
 enum exit_status results_check_paths(const struct options *options)
 {
@@ -57,6 +58,80 @@ static void write_summary(void *context)
     writers[writing->format](&writing->summary, writing->output.stream);
 }
 
+/* Warnings */
+
+/* "queues/LINE/max with TELLERS=3" */
+static const char *name_of(const struct summary *summary, uint32_t cell, uint32_t column)
+{
+    return memory_format(summary->memory, "%s%s%s", summary->tally->catalog.selected.at[column].key,
+                         *summary->labels[cell] ? " with " : "", summary->labels[cell]);
+}
+
+static void warn_of_shortfall(const struct summary *summary, struct console *console)
+{
+    static const char *const causes[] = {
+        [VERDICT_ALL_ZERO] = "was always 0, which may be a rare event's doing",
+        [VERDICT_TOO_WIDE] = "is not that tight yet",
+        [VERDICT_TOO_SKEWED] = "is too skewed yet for its interval to be trusted",
+    };
+    const struct tally *tally = summary->tally;
+    struct shortfall shortfall = tally_shortfall(tally);
+
+    if (shortfall.verdict == VERDICT_PRECISE)
+        return;
+
+    const char *cause = shortfall.verdict == VERDICT_TOO_FEW
+                            ? memory_format(summary->memory, "needs at least %.0f observations",
+                                            tally->estimator->least_count)
+                            : causes[shortfall.verdict];
+    console_remark(console,
+                   "warning: %" PRIu64 " replications did not reach a precision of %.10g%%: %s %s; "
+                   "raise --replications",
+                   tally->replications, 100 * tally->plan->precision,
+                   name_of(summary, shortfall.cell, shortfall.column), cause);
+}
+
+/* Among ten values or so, chance alone often gives the skewness at which --precision would go on.
+ */
+static void warn_of_skewness(const struct summary *summary, struct console *console)
+{
+    enum { LEAST_TO_TELL = 30 };
+
+    for (uint32_t metric = 0; metric < summary->metric_count; metric++) {
+        for (uint32_t cell = 0; cell < summary->cell_count; cell++) {
+            uint32_t column = summary->metrics[metric].column;
+            struct moments moments = tally_values(summary->tally, cell, column);
+
+            if (moments.count < LEAST_TO_TELL || !estimate_is_too_skewed(moments))
+                continue;
+            console_remark(console,
+                           "warning: a few replications decide %s, so its interval may be too "
+                           "narrow; run more, or use --precision",
+                           name_of(summary, cell, column));
+            return;
+        }
+    }
+}
+
+static void warn(const struct summary *summary, struct console *console)
+{
+    const struct plan *plan = summary->plan;
+
+    if (plan->rules == FIRST_RULES)
+        console_remark(console,
+                       "note: the shards are from gpssexp %s, which kept no record of data files; "
+                       "means of no observations are left out, and all else is as it ran",
+                       plan->version);
+    if (upgrade_caveat(plan))
+        console_remark(console,
+                       "warning: they were %s; if the model relies on either, run them again",
+                       upgrade_caveat(plan));
+    if (plan->precision > 0)
+        warn_of_shortfall(summary, console);
+    else if (plan->metrics.items.count)
+        warn_of_skewness(summary, console);
+}
+
 enum exit_status results_write(const struct options *options, struct tally *tally,
                                struct console *console)
 {
@@ -66,13 +141,10 @@ enum exit_status results_write(const struct options *options, struct tally *tall
     const char *unmatched = catalog_unmatched(&tally->catalog);
     if (unmatched)
         return tool_refuse("%s", catalog_complaint(&tally->catalog, unmatched, tally->memory));
-    if (tally->plan->precision > 0 && !tally_is_precise(tally))
-        console_remark(console,
-                       "warning: %" PRIu64 " replications did not reach a precision of %.10g%%; "
-                       "raise --replications",
-                       tally->replications, 100 * tally->plan->precision);
 
     struct writing writing = { .summary = summary_of(tally), .format = options->shared.format };
+    warn(&writing.summary, console);
+
     int error = output_open(&writing.output, options->shared.outputs.results);
     if (error)
         return tool_check_write(options->shared.outputs.results, error);

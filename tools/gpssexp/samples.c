@@ -1,10 +1,12 @@
 #include "tools/gpssexp/samples.h"
 
-#include <string.h>
+#include <math.h>
 
 #include "tools/gpssexp/plan.h"
 
 static const double EXACT_INTEGERS = 0x1p53;
+
+enum { HAS_ENTITY = 1, HAS_WHEN_ABSENT = 2, FLAGS_END = 4 };
 
 struct samples samples_create(struct memory *memory)
 {
@@ -34,45 +36,108 @@ void samples_add(struct samples *samples, struct reader layout, struct reader va
     write_string(out, (const char *)values.at, reader_left(&values));
 }
 
-static void write_label(struct sampler *sampler, const struct gpssvm_statistic *statistic)
+struct sampler sampler_create(struct memory *memory)
 {
-    struct writer *out = &sampler->layout;
-    bool is_new = statistic->section != sampler->last.section ||
-                  statistic->name != sampler->last.name ||
-                  statistic->number != sampler->last.number;
-
-    write_text(out, statistic->key);
-    write_signed(out, statistic->key_place);
-    write_byte(out, is_new);
-    if (!is_new)
-        return;
-    write_text(out, statistic->section);
-    write_signed(out, statistic->section_place);
-    write_text(out, statistic->name ? statistic->name : "");
-    write_signed(out, statistic->number);
-    sampler->last = *statistic;
+    return (struct sampler){ .layout.memory = memory, .values.memory = memory };
 }
 
-static void write_statistic(void *context, const struct gpssvm_statistic *statistic)
+void sampler_free(struct sampler *sampler)
 {
-    struct sampler *sampler = context;
-    double value = statistic->value;
+    memory_free(sampler->layout.memory, sampler->layout.bytes);
+    memory_free(sampler->values.memory, sampler->values.bytes);
+}
+
+static void write_word(struct writer *out, struct word word)
+{
+    write_string(out, word.at ? word.at : "", (size_t)word.length);
+}
+
+static bool is_new_entity(const struct sampler *sampler, const struct label *label)
+{
+    return label->section.at != sampler->last.section.at ||
+           label->name.at != sampler->last.name.at || label->number != sampler->last.number;
+}
+
+static void write_label(struct sampler *sampler, const struct label *label)
+{
+    struct writer *out = &sampler->layout;
+    bool is_new = is_new_entity(sampler, label), is_usual = label->when_absent == 0;
+
+    write_word(out, label->key);
+    write_signed(out, label->key_place);
+    write_byte(out, (uint8_t)((is_new ? HAS_ENTITY : 0) | (is_usual ? 0 : HAS_WHEN_ABSENT)));
+    if (is_new) {
+        write_word(out, label->section);
+        write_signed(out, label->section_place);
+        write_word(out, label->name);
+        write_signed(out, label->number);
+        sampler->last = *label;
+    }
+    if (!is_usual)
+        write_real(out, label->when_absent);
+}
+
+void sampler_add(struct sampler *sampler, const struct label *label, double value)
+{
     bool is_whole = value >= 0 && value <= EXACT_INTEGERS && (double)(int64_t)value == value;
 
-    write_label(sampler, statistic);
+    /* A savevalue that starts with this holds no number, which must not pass for the 0 of one that
+     * was never set. */
+    if (is_new_entity(sampler, label) && word_is(label->key, "retry") &&
+        word_is(label->section, "savevalues")) {
+        struct label missing = *label;
+
+        missing.key = word_of("value");
+        missing.key_place -= missing.key_place > 0;
+        sampler_add(sampler, &missing, NAN);
+    }
+    write_label(sampler, label);
     write_unsigned(&sampler->values, is_whole ? (uint64_t)value + 1 : 0);
     if (!is_whole)
         write_real(&sampler->values, value);
 }
 
-enum gpssvm_status sampler_take(struct sampler *sampler, struct gpssvm *vm, struct samples *samples)
+static void start_afresh(struct sampler *sampler)
 {
     sampler->layout.size = sampler->values.size = 0;
-    sampler->last.section = NULL;
+    sampler->last = (struct label){ 0 };
+}
 
-    enum gpssvm_status status = gpssvm_visit_statistics(vm, write_statistic, sampler);
+void sampler_finish(struct sampler *sampler, struct samples *samples)
+{
+    samples_add(samples, reader_of(&sampler->layout, NULL), reader_of(&sampler->values, NULL));
+    start_afresh(sampler);
+}
+
+/* Most texts are the last label's, and need not be measured again. */
+static struct word word_like(struct word last, const char *text)
+{
+    return text == last.at ? last : word_of(text);
+}
+
+static void add_statistic(void *context, const struct gpssvm_statistic *statistic)
+{
+    struct sampler *sampler = context;
+    struct label label = {
+        .section = word_like(sampler->last.section, statistic->section),
+        .name = word_like(sampler->last.name, statistic->name),
+        .key = word_of(statistic->key),
+        .number = statistic->number,
+        .section_place = statistic->section_place,
+        .key_place = statistic->key_place,
+        .when_absent = statistic->when_absent,
+    };
+
+    sampler_add(sampler, &label, statistic->is_empty ? NAN : statistic->value);
+}
+
+enum gpssvm_status sampler_take(struct sampler *sampler, struct gpssvm *vm, struct samples *samples)
+{
+    start_afresh(sampler);
+
+    enum gpssvm_status status = gpssvm_visit_statistics(vm, add_statistic, sampler);
     if (status == GPSSVM_OK)
-        samples_add(samples, reader_of(&sampler->layout, NULL), reader_of(&sampler->values, NULL));
+        sampler_finish(sampler, samples);
     return status;
 }
 
@@ -111,7 +176,9 @@ void sample_read_label(struct reader *layout, struct label *label)
 {
     label->key = read_word(layout);
     label->key_place = read_signed(layout);
-    if (read_bool(layout)) {
+
+    uint32_t flags = read_below(layout, FLAGS_END, "kind of label");
+    if (flags & HAS_ENTITY) {
         label->section = read_word(layout);
         label->section_place = read_signed(layout);
         label->name = read_word(layout);
@@ -119,13 +186,14 @@ void sample_read_label(struct reader *layout, struct label *label)
     } else if (!label->section.at) {
         read_fail(layout, "the first statistic has no entity");
     }
+    label->when_absent = flags & HAS_WHEN_ABSENT ? read_any_real(layout) : 0;
 }
 
 double sample_read_value(struct reader *values)
 {
     uint64_t whole = read_unsigned(values);
 
-    return whole ? (double)(whole - 1) : (union real_bits){ .bits = read_fixed(values) }.real;
+    return whole ? (double)(whole - 1) : read_any_real(values);
 }
 
 void samples_check(struct reader *in, uint64_t count)

@@ -2,14 +2,17 @@
  *
  *     sample:    string: its layout; string: its values
  *     layout:    labels; or nothing if they are those of the sample before
- *     label:     string: the key; number: the key's place; flag: an entity follows
+ *     label:     string: the key; number: the key's place; flags: 1 if an entity follows, 2 if
+ *                then a real does: what the statistic is where a run lacks it, if that is not 0
  *     entity:    string: the section; number: its place; string: the name; number: the entity's
- *     value:     a whole number that is not negative, plus 1; or 0, and a real
+ *     value:     a whole number that is not negative, plus 1; or 0, and a real: NaN for none
  *
  * A label without an entity has that of the one before. Here a string is a size and that many
  * bytes. */
 #ifndef TOOLS_GPSSEXP_SAMPLES_H
 #define TOOLS_GPSSEXP_SAMPLES_H
+
+#include <string.h>
 
 #include "common/codec.h"
 #include "common/limits.h"
@@ -25,16 +28,6 @@ struct samples {
 struct samples samples_create(struct memory *memory);
 /* Takes a whole layout, and leaves it out if it can. */
 void samples_add(struct samples *samples, struct reader layout, struct reader values);
-
-/* Gathers one sample at a time. */
-struct sampler {
-    struct writer layout, values;
-    struct gpssvm_statistic last; /* of whose strings only the addresses are used */
-};
-
-/* Adds the statistics of a finished run. */
-enum gpssvm_status sampler_take(struct sampler *sampler, struct gpssvm *vm,
-                                struct samples *samples);
 
 /* A reader of bytes that this process made. */
 struct reader reader_of(const struct writer *writer, struct problem *problem);
@@ -54,15 +47,41 @@ struct word {
     int length;
 };
 
+static inline struct word word_of(const char *text)
+{
+    return (struct word){ text, text ? (int)strlen(text) : 0 };
+}
+
+static inline bool word_is(struct word word, const char *text)
+{
+    return (size_t)word.length == strlen(text) && memcmp(word.at, text, (size_t)word.length) == 0;
+}
+
 /* A gpssvm_statistic without its value. */
 struct label {
     struct word section, name, key;
     int64_t number, section_place, key_place;
+    double when_absent;
 };
 
 /* `label` starts as all zeros, and then holds the one before. */
 void sample_read_label(struct reader *layout, struct label *label);
 double sample_read_value(struct reader *values);
+
+/* Gathers one sample at a time. */
+struct sampler {
+    struct writer layout, values;
+    struct label last; /* of whose words only the addresses are used */
+};
+
+struct sampler sampler_create(struct memory *memory);
+void sampler_free(struct sampler *sampler);
+void sampler_add(struct sampler *sampler, const struct label *label, double value);
+/* Adds what it has gathered, and is ready for the next. */
+void sampler_finish(struct sampler *sampler, struct samples *samples);
+/* Both steps, for the statistics of a finished run. */
+enum gpssvm_status sampler_take(struct sampler *sampler, struct gpssvm *vm,
+                                struct samples *samples);
 
 /* Reads past that many samples, and refuses any that could not be added to a tally. */
 void samples_check(struct reader *in, uint64_t count);

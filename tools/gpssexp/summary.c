@@ -1,21 +1,25 @@
 #include "tools/gpssexp/summary.h"
 
 #include <inttypes.h>
+#include <jansson.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/printable.h"
+#include "tools/gpssexp/upgrade.h"
 
 static double *collect_rows(struct tally *tally)
 {
     struct catalog *catalog = &tally->catalog;
     double *rows =
-        memory_zeroed(tally->memory, tally->samples.count, catalog->column_count * sizeof *rows);
+        memory_zeroed(tally->memory, tally->samples.count, catalog->selected.count * sizeof *rows);
     struct problem problem;
     struct reader in = reader_of(&tally->samples.bytes, &problem);
     struct sample sample = { 0 };
 
-    for (double *row = rows; reader_left(&in); row += catalog->column_count) {
+    for (double *row = rows; reader_left(&in); row += catalog->selected.count) {
+        FOR_EACH (metric, &catalog->selected)
+            row[metric->column] = metric->when_absent;
         sample_read(&in, &sample);
         catalog_take_layout(catalog, sample.layout);
         FOR_EACH (column, &catalog->columns) {
@@ -28,30 +32,45 @@ static double *collect_rows(struct tally *tally)
     return rows;
 }
 
+static void notice(struct summary *summary, struct estimate estimate)
+{
+    summary->has_gaps |= estimate.observations < summary->replications;
+    if (estimate_is_flat(estimate) &&
+        (!summary->least_equal || estimate.observations < summary->least_equal))
+        summary->least_equal = estimate.observations;
+}
+
 struct summary summary_of(struct tally *tally)
 {
     const char **labels = memory_zeroed(tally->memory, tally->cell_count, sizeof *labels);
 
     for (uint32_t cell = 0; cell < tally->cell_count; cell++)
         labels[cell] = plan_cell_label(tally->plan, cell, tally->memory);
-    return (struct summary){
+
+    struct summary summary = {
         .plan = tally->plan,
         .tally = tally,
         .memory = tally->memory,
-        .metrics = catalog_selection(&tally->catalog, tally->memory),
-        .metric_count = tally->catalog.column_count,
         .cell_count = tally->cell_count,
         .replications = tally->replications,
-        .quantile = tally_quantile(tally),
         .labels = labels,
         .rows = tally->plan->wants_rows ? collect_rows(tally) : NULL,
     };
+    summary.metrics = catalog_selection(&tally->catalog, &summary.metric_count);
+    for (uint32_t cell = 0; cell < summary.cell_count; cell++) {
+        for (uint32_t metric = 0; metric < summary.metric_count; metric++) {
+            notice(&summary, summary_value(&summary, cell, metric));
+            if (summary_has_difference(&summary, cell))
+                notice(&summary, summary_difference(&summary, cell, metric));
+        }
+    }
+    return summary;
 }
 
 struct estimate summary_value(const struct summary *summary, uint32_t cell, uint32_t metric)
 {
-    return tally_estimate(summary->tally, &summary->tally->cells[cell].values,
-                          summary->metrics[metric].column, summary->quantile);
+    return estimate_of(summary->tally->estimator,
+                       tally_values(summary->tally, cell, summary->metrics[metric].column));
 }
 
 bool summary_has_difference(const struct summary *summary, uint32_t cell)
@@ -61,8 +80,8 @@ bool summary_has_difference(const struct summary *summary, uint32_t cell)
 
 struct estimate summary_difference(const struct summary *summary, uint32_t cell, uint32_t metric)
 {
-    return tally_estimate(summary->tally, &summary->tally->cells[cell].differences,
-                          summary->metrics[metric].column, summary->quantile);
+    return estimate_of(summary->tally->estimator,
+                       tally_differences(summary->tally, cell, summary->metrics[metric].column));
 }
 
 double summary_row_value(const struct summary *summary, uint32_t cell, uint64_t replication,
@@ -70,7 +89,8 @@ double summary_row_value(const struct summary *summary, uint32_t cell, uint64_t 
 {
     uint64_t run = (replication - 1) * summary->cell_count + cell;
 
-    return summary->rows[run * summary->metric_count + summary->metrics[metric].column];
+    return summary
+        ->rows[run * summary->tally->catalog.selected.count + summary->metrics[metric].column];
 }
 
 struct plain_value plain_value_of(const char *value, struct memory *memory)
@@ -89,6 +109,15 @@ struct plain_value plain_value_of(const char *value, struct memory *memory)
     if (*value == '"' && strchr(value + 1, '"') == value + length - 1)
         return (struct plain_value){ memory_copy(memory, value + 1, length - 2), false };
     return (struct plain_value){ memory_copy(memory, value, length), false };
+}
+
+bool summary_is_overridden(const struct summary *summary, const struct factor *setting)
+{
+    FOR_EACH (other, &summary->plan->settings.items) {
+        if (other > setting && strcmp(other->name, setting->name) == 0)
+            return true;
+    }
+    return false;
 }
 
 #define ADD_FACT(name, ...)           \
@@ -121,7 +150,31 @@ struct facts summary_facts(const struct summary *summary)
         ADD_FACT("Command", "%s", *command);
     if (tally_has_differences(summary->tally))
         ADD_FACT("Differences", "paired, from %s", summary->labels[0]);
+    if (upgrade_caveat(plan))
+        ADD_FACT("Note", "%s", upgrade_caveat(plan));
     return facts;
+}
+
+struct texts summary_footnotes(const struct summary *summary)
+{
+    struct memory *memory = summary->memory;
+    struct texts notes = { 0 };
+
+    if (summary->has_gaps)
+        vector_push(
+            memory, &notes.items,
+            "Observations are the replications that had a value; a mean of nothing has none.");
+    if (summary->least_equal) {
+        double share = estimate_unseen_share(summary->tally->estimator, summary->least_equal);
+
+        vector_push(
+            memory, &notes.items,
+            memory_format(
+                memory,
+                "+/- 0 says only that no replication differed. Up to %.3g%% of further ones could.",
+                100 * share));
+    }
+    return notes;
 }
 
 static bool is_by_metric(const struct summary *summary)
@@ -141,7 +194,24 @@ uint32_t summary_line_count(const struct summary *summary)
 
 unsigned summary_figure_count(const struct summary *summary)
 {
-    return tally_has_differences(summary->tally) ? MOST_FIGURES : 3;
+    unsigned counts = summary->has_gaps;
+
+    return 3 + counts + (tally_has_differences(summary->tally) ? 2 + counts : 0);
+}
+
+static struct number count_of(struct estimate estimate)
+{
+    return number_rounded((double)estimate.observations, 0);
+}
+
+/* Takes a line with every figure. Counts are shown only where some fall short. */
+static struct line trimmed(const struct summary *summary, struct line line)
+{
+    if (!summary->has_gaps) {
+        line.figures[3] = line.figures[4];
+        line.figures[4] = line.figures[5];
+    }
+    return line;
 }
 
 static struct line line_of(const struct summary *summary, const char *label, uint32_t cell,
@@ -151,23 +221,31 @@ static struct line line_of(const struct summary *summary, const char *label, uin
     struct line line = { label,
                          { number_rounded(value.mean, value.half_width),
                            number_rounded(value.half_width, value.half_width),
-                           number_rounded(value.std_dev, value.half_width) } };
+                           number_rounded(value.std_dev, value.half_width), count_of(value) } };
 
     if (summary_has_difference(summary, cell)) {
         struct estimate difference = summary_difference(summary, cell, metric);
 
-        line.figures[3] = number_rounded(difference.mean, difference.half_width);
-        line.figures[4] = number_rounded(difference.half_width, difference.half_width);
+        line.figures[4] = number_rounded(difference.mean, difference.half_width);
+        line.figures[5] = number_rounded(difference.half_width, difference.half_width);
+        line.figures[6] = count_of(difference);
     }
-    return line;
+    return trimmed(summary, line);
 }
 
 struct line summary_line(const struct summary *summary, uint32_t table, uint32_t line)
 {
+    struct line headings = { is_by_metric(summary) ? "Cell" : "Statistic",
+                             { { "Mean" },
+                               { "+/-" },
+                               { "Std. dev." },
+                               { "Observations" },
+                               { "Difference" },
+                               { "+/-" },
+                               { "Pairs" } } };
+
     if (!line)
-        return (
-            struct line){ is_by_metric(summary) ? "Cell" : "Statistic",
-                          { { "Mean" }, { "+/-" }, { "Std. dev." }, { "Difference" }, { "+/-" } } };
+        return trimmed(summary, headings);
     if (is_by_metric(summary))
         return line_of(summary, summary->labels[line - 1], line - 1, table);
     return line_of(summary, summary->metrics[line - 1].key, 0, line - 1);

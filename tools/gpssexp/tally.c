@@ -1,15 +1,5 @@
 #include "tools/gpssexp/tally.h"
 
-#include "common/probability.h"
-
-/* Fewer replications than this say too little about the spread to stop on. */
-enum { LEAST_FOR_PRECISION = 10 };
-
-static double quantile_for(double confidence, double freedom)
-{
-    return -student_t_quantile((1 - confidence) / 2, freedom);
-}
-
 void tally_init(struct tally *tally, const struct plan *plan, struct shard shard,
                 struct memory *memory)
 {
@@ -21,55 +11,65 @@ void tally_init(struct tally *tally, const struct plan *plan, struct shard shard
         .samples = samples_create(memory),
         .cells = memory_zeroed(memory, plan_cell_count(plan), sizeof *tally->cells),
         .cell_count = plan_cell_count(plan),
-        .normal_quantile = quantile_for(plan->confidence, INFINITY),
+        .inputs.memory = memory,
+        .estimator = memory_zeroed(memory, 1, sizeof *tally->estimator),
     };
+    estimator_init(tally->estimator, plan->confidence, plan->precision);
     catalog_init(&tally->catalog, &plan->metrics, memory);
-}
-
-void tally_free(struct tally *tally)
-{
-    catalog_free(&tally->catalog);
 }
 
 /* Estimates */
 
-double tally_quantile(const struct tally *tally)
+static double when_absent(const struct tally *tally, uint32_t column)
 {
-    uint64_t count = tally->replications;
-
-    return count > 1 ? quantile_for(tally->plan->confidence, (double)(count - 1)) : NAN;
+    return tally->catalog.selected.at[column].when_absent;
 }
 
-struct estimate tally_estimate(const struct tally *tally, const struct columns *columns,
-                               uint32_t column, double quantile)
+/* Where both cells lack it. */
+static double difference_when_absent(const struct tally *tally, uint32_t column)
 {
-    struct moments moments =
-        column < columns->moments.count ? columns->moments.at[column] : (struct moments){ 0 };
-
-    return moments_estimate(moments, tally->replications, quantile);
+    return isnan(when_absent(tally, column)) ? NAN : 0;
 }
 
-static bool are_within_precision(const struct tally *tally, double quantile)
+struct moments tally_values(const struct tally *tally, uint32_t cell, uint32_t column)
+{
+    return moments_padded(columns_at(&tally->cells[cell].values, column),
+                          tally_replications_of(tally, cell), when_absent(tally, column));
+}
+
+struct moments tally_differences(const struct tally *tally, uint32_t cell, uint32_t column)
+{
+    return moments_padded(columns_at(&tally->cells[cell].differences, column),
+                          tally_replications_of(tally, cell),
+                          difference_when_absent(tally, column));
+}
+
+static struct shortfall find_shortfall(const struct tally *tally, bool is_quick)
 {
     for (uint32_t cell = 0; cell < tally->cell_count; cell++) {
-        const struct columns *values = &tally->cells[cell].values;
+        FOR_EACH (metric, &tally->catalog.selected) {
+            if (!metric->is_shown)
+                continue;
 
-        for (uint32_t column = 0; column < values->moments.count; column++) {
-            struct estimate estimate = tally_estimate(tally, values, column, quantile);
-
-            if (!(estimate.half_width <= tally->plan->precision * fabs(estimate.mean)))
-                return false;
+            enum verdict verdict = estimate_judge(
+                tally->estimator, tally_values(tally, cell, metric->column), is_quick);
+            if (verdict != VERDICT_PRECISE)
+                return (struct shortfall){ verdict, cell, metric->column };
         }
     }
-    return true;
+    return (struct shortfall){ .verdict = VERDICT_PRECISE };
 }
 
-/* The normal quantile is the smaller, and at hand, so it is tried first. */
+struct shortfall tally_shortfall(const struct tally *tally)
+{
+    struct shortfall shortfall = find_shortfall(tally, true);
+
+    return shortfall.verdict == VERDICT_PRECISE ? find_shortfall(tally, false) : shortfall;
+}
+
 bool tally_is_precise(const struct tally *tally)
 {
-    return !catalog_unmatched(&tally->catalog) &&
-           are_within_precision(tally, tally->normal_quantile) &&
-           are_within_precision(tally, tally_quantile(tally));
+    return !catalog_unmatched(&tally->catalog) && tally_shortfall(tally).verdict == VERDICT_PRECISE;
 }
 
 /* Adding */
@@ -83,12 +83,12 @@ static struct moments *moments_of(struct tally *tally, struct columns *columns, 
 
 static double *first_value(struct tally *tally, uint32_t column)
 {
-    while (tally->first_values.count <= column)
-        vector_push(tally->memory, &tally->first_values, 0);
+    for (uint32_t next = tally->first_values.count; next <= column; next++)
+        vector_push(tally->memory, &tally->first_values, when_absent(tally, next));
     return &tally->first_values.at[column];
 }
 
-static void keep_first(struct tally *tally, struct reading reading)
+void tally_keep_first(struct tally *tally, struct reading reading)
 {
     vector_push(tally->memory, &tally->first_cell, reading);
     *first_value(tally, reading.column) = reading.value;
@@ -97,19 +97,26 @@ static void keep_first(struct tally *tally, struct reading reading)
 static void forget_first(struct tally *tally)
 {
     FOR_EACH (reading, &tally->first_cell)
-        *first_value(tally, reading->column) = 0;
+        *first_value(tally, reading->column) = when_absent(tally, reading->column);
     tally->first_cell.count = 0;
 }
 
-/* Where the first cell has a statistic that this one lacks. */
-static void add_missing_differences(struct tally *tally, struct cell *cell, uint64_t replication)
+static void add_difference(struct tally *tally, struct cell *cell, struct reading reading)
 {
-    FOR_EACH (reading, &tally->first_cell) {
-        struct moments *moments = moments_of(tally, &cell->differences, reading->column);
+    struct moments *moments = moments_of(tally, &cell->differences, reading.column);
 
-        if (moments->count < replication)
-            moments_add(moments, replication, -reading->value);
-    }
+    if (moments->replications <= tally->replications)
+        moments_add(moments, tally->replications + 1,
+                    reading.value - *first_value(tally, reading.column),
+                    difference_when_absent(tally, reading.column));
+}
+
+/* Where the first cell has a statistic that this one lacks. */
+static void add_missing_differences(struct tally *tally, struct cell *cell)
+{
+    FOR_EACH (reading, &tally->first_cell)
+        add_difference(tally, cell,
+                       (struct reading){ reading->column, when_absent(tally, reading->column) });
 }
 
 static void add_values(struct tally *tally, struct sample sample)
@@ -126,15 +133,17 @@ static void add_values(struct tally *tally, struct sample sample)
 
         if (*column == UNSELECTED)
             continue;
-        moments_add(moments_of(tally, &cell->values, *column), replication, value);
+        if (!tally->catalog.selected.at[*column].is_shown && !isnan(value))
+            catalog_show(&tally->catalog, *column);
+        moments_add(moments_of(tally, &cell->values, *column), replication, value,
+                    when_absent(tally, *column));
         if (is_paired && is_first)
-            keep_first(tally, (struct reading){ *column, value });
+            tally_keep_first(tally, (struct reading){ *column, value });
         else if (is_paired)
-            moments_add(moments_of(tally, &cell->differences, *column), replication,
-                        value - *first_value(tally, *column));
+            add_difference(tally, cell, (struct reading){ *column, value });
     }
     if (!is_first)
-        add_missing_differences(tally, cell, replication);
+        add_missing_differences(tally, cell);
     if (++tally->next_cell == tally->cell_count) {
         tally->next_cell = 0;
         tally->replications++;
@@ -143,14 +152,8 @@ static void add_values(struct tally *tally, struct sample sample)
 
 static void stop_if_precise(struct tally *tally)
 {
-    if (tally->plan->precision > 0 && !tally->next_cell &&
-        tally->replications >= LEAST_FOR_PRECISION && tally_is_precise(tally))
+    if (tally->plan->precision > 0 && !tally->next_cell && tally_is_precise(tally))
         tally->left.end = tally->left.first;
-}
-
-static bool keeps_samples(const struct tally *tally)
-{
-    return tally->shard.count || tally->plan->wants_rows;
 }
 
 void tally_add(struct tally *tally, struct reader samples)
@@ -159,7 +162,7 @@ void tally_add(struct tally *tally, struct reader samples)
 
     while (reader_left(&samples) && !tally_is_complete(tally)) {
         sample_read(&samples, &sample);
-        if (keeps_samples(tally))
+        if (tally_keeps_samples(tally))
             samples_add(&tally->samples, sample.layout, sample.values);
         if (!tally->shard.count)
             add_values(tally, sample);
@@ -170,28 +173,33 @@ void tally_add(struct tally *tally, struct reader samples)
 
 /* Checkpoints. Sums may have overflowed, so reals go as their bits. */
 
-static double read_any_real(struct reader *in)
-{
-    return (union real_bits){ .bits = read_fixed(in) }.real;
-}
-
 static void write_columns(const struct columns *columns, struct writer *out)
 {
     write_unsigned(out, columns->moments.count);
     FOR_EACH (moments, &columns->moments) {
-        write_unsigned(out, moments->count);
+        write_unsigned(out, moments->replications);
         write_real(out, moments->mean);
         write_real(out, moments->squares);
+        write_unsigned(out, moments->count);
+        write_real(out, moments->cubes);
     }
 }
 
-static void read_columns(struct tally *tally, struct columns *columns, struct reader *in)
+static void read_columns(struct tally *tally, struct columns *columns, struct reader *in,
+                         uint32_t rules)
 {
     for (uint32_t left = read_count(in, 1 + 2 * FIXED_SIZE, "sums"); left; left--) {
-        struct moments moments = { .count = read_unsigned(in) };
+        struct moments moments = { .replications = read_unsigned(in) };
 
         moments.mean = read_any_real(in);
         moments.squares = read_any_real(in);
+        if (rules > FIRST_RULES) {
+            moments.count = read_unsigned(in);
+            moments.cubes = read_any_real(in);
+        } else {
+            moments.count = moments.replications;
+            moments.cubes = moments.squares == 0 ? 0 : NAN;
+        }
         vector_push(tally->memory, &columns->moments, moments);
     }
 }
@@ -211,24 +219,24 @@ static void write_sums(const struct tally *tally, struct writer *out)
     }
 }
 
-static void read_sums(struct tally *tally, struct reader *in)
+void tally_read_sums(struct tally *tally, struct reader *in, uint32_t rules)
 {
     tally->left.first = read_unsigned(in);
     if (tally->left.first > tally->left.end)
         read_fail(in, "more runs are done than were planned");
     tally->replications = tally->left.first / tally->cell_count;
     tally->next_cell = (uint32_t)(tally->left.first % tally->cell_count);
-    catalog_read(&tally->catalog, in);
+    catalog_read(&tally->catalog, in, rules);
     for (uint32_t cell = 0; cell < tally->cell_count; cell++) {
-        read_columns(tally, &tally->cells[cell].values, in);
-        read_columns(tally, &tally->cells[cell].differences, in);
+        read_columns(tally, &tally->cells[cell].values, in, rules);
+        read_columns(tally, &tally->cells[cell].differences, in, rules);
     }
     for (uint32_t left = read_count(in, 1 + FIXED_SIZE, "values"); left; left--) {
         struct reading reading = { .column =
-                                       read_below(in, tally->catalog.column_count, "column") };
+                                       read_below(in, tally->catalog.selected.count, "column") };
 
         reading.value = read_any_real(in);
-        keep_first(tally, reading);
+        tally_keep_first(tally, reading);
     }
     stop_if_precise(tally);
 }
@@ -236,18 +244,8 @@ static void read_sums(struct tally *tally, struct reader *in)
 /* Samples that are kept say all there is to say. */
 void tally_write(const struct tally *tally, struct writer *out)
 {
-    if (keeps_samples(tally))
+    if (tally_keeps_samples(tally))
         write_bytes(out, tally->samples.bytes.bytes, tally->samples.bytes.size);
     else
         write_sums(tally, out);
-}
-
-void tally_read(struct tally *tally, struct reader *in)
-{
-    if (!keeps_samples(tally)) {
-        read_sums(tally, in);
-        return;
-    }
-    tally_add(tally, *in);
-    in->at = in->end;
 }

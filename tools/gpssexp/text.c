@@ -53,6 +53,7 @@ static void write_fact(struct html_fact fact, FILE *out)
 void summary_write_text(const struct summary *summary, FILE *out)
 {
     struct facts facts = summary_facts(summary);
+    struct texts footnotes = summary_footnotes(summary);
     struct widths widths = measure(summary);
 
     write_fact((struct html_fact){ "Model", summary->plan->model }, out);
@@ -70,4 +71,6 @@ void summary_write_text(const struct summary *summary, FILE *out)
             write_line(&line, &widths, summary_figure_count(summary), out);
         }
     }
+    FOR_EACH (note, &footnotes.items)
+        fprintf(out, "%s%s\n", note == footnotes.items.at ? "\n" : "", *note);
 }

@@ -1,5 +1,6 @@
 #include "vm/report/statistics.h"
 
+#include <math.h>
 #include <string.h>
 
 struct tour {
@@ -10,12 +11,66 @@ struct tour {
 
 static void visit_cell(struct tour *tour, const char *key, int64_t place, struct cell cell)
 {
-    if (cell.kind != CELL_INTEGER && cell.kind != CELL_REAL)
-        return;
     tour->statistic.key = key;
     tour->statistic.key_place = place;
-    tour->statistic.value = cell.kind == CELL_REAL ? cell.real : (double)cell.integer;
+    tour->statistic.value = cell.kind == CELL_REAL      ? cell.real
+                            : cell.kind == CELL_INTEGER ? (double)cell.integer
+                                                        : 0;
     tour->visit(tour->context, &tour->statistic);
+}
+
+static bool is_number(struct cell cell)
+{
+    return cell.kind == CELL_INTEGER || cell.kind == CELL_REAL;
+}
+
+/* Those that are not 0 for an entity that was never used. A mean needs at least `least` entries,
+ * apart from those in the column `uncounted`. */
+static const struct exception {
+    enum report_section section;
+    const char *key;
+    double when_absent, least;
+    const char *uncounted;
+} exceptions[] = {
+    { SECTION_FACILITIES, "average_time", .when_absent = NAN, .least = 1 },
+    { SECTION_FACILITIES, "available", .when_absent = 1 },
+    { SECTION_QUEUES, "average_time", .when_absent = NAN, .least = 1 },
+    { SECTION_QUEUES, "average_nonzero_time", .when_absent = NAN, .least = 1, "zero_entries" },
+    { SECTION_STORAGES, "capacity", .when_absent = NAN },
+    { SECTION_STORAGES, "remaining", .when_absent = NAN },
+    { SECTION_STORAGES, "available", .when_absent = 1 },
+    { SECTION_TABLES, "mean", .when_absent = NAN, .least = 1 },
+    { SECTION_TABLES, "std_dev", .when_absent = NAN, .least = 2 },
+    { SECTION_USER_CHAINS, "average_time", .when_absent = NAN, .least = 1 },
+};
+
+static void find_exceptions(enum report_section section,
+                            const struct exception *by_column[MAX_COLUMNS])
+{
+    const char *const *keys = section_table[section].columns;
+
+    for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
+        for (unsigned column = 0; exceptions[i].section == section && keys[column]; column++) {
+            if (strcmp(keys[column], exceptions[i].key) == 0)
+                by_column[column] = &exceptions[i];
+        }
+    }
+}
+
+static bool lacks_observations(struct row row, const struct exception *mean)
+{
+    double uncounted = mean->uncounted ? row_number(row, mean->uncounted) : 0;
+
+    return row_number(row, "entries") - uncounted < mean->least;
+}
+
+static void visit_column(struct tour *tour, struct row row, unsigned column,
+                         const struct exception *exception)
+{
+    tour->statistic.when_absent = exception ? exception->when_absent : 0;
+    tour->statistic.is_empty =
+        exception && exception->least > 0 && lacks_observations(row, exception);
+    visit_cell(tour, section_table[row.section].columns[column], column, row.cells[column]);
 }
 
 static void visit_elements(struct tour *tour, struct row matrix, struct cell elements)
@@ -25,9 +80,11 @@ static void visit_elements(struct tour *tour, struct row matrix, struct cell ele
     for (uint32_t index = 0; index < elements.rows.count; index++) {
         struct row element = report_inner_row(matrix.report, elements, index);
         int64_t offset = row_cell(element, "offset").integer;
+        struct cell value = row_cell(element, "value");
 
-        visit_cell(tour, element_indices(&shape, element, ',').text, MAX_COLUMNS + offset,
-                   row_cell(element, "value"));
+        tour->statistic.when_absent = 0;
+        tour->statistic.is_empty = !is_number(value);
+        visit_cell(tour, element_indices(&shape, element, ',').text, MAX_COLUMNS + offset, value);
     }
 }
 
@@ -57,8 +114,14 @@ static void visit_section(struct tour *tour, const struct report *report,
                           enum report_section section)
 {
     uint32_t count = report_row_count(report, section);
-    unsigned measured = count ? measured_columns(section) : 0;
 
+    if (!count)
+        return;
+
+    unsigned measured = measured_columns(section);
+    const struct exception *by_column[MAX_COLUMNS] = { 0 };
+
+    find_exceptions(section, by_column);
     tour->statistic = (struct gpssvm_statistic){ .section = section_table[section].key,
                                                  .section_place = section };
     for (uint32_t index = 0; index < count; index++) {
@@ -71,8 +134,8 @@ static void visit_section(struct tour *tour, const struct report *report,
 
             if (cell.kind == CELL_ROWS && cell.section == SECTION_ELEMENTS)
                 visit_elements(tour, row, cell);
-            else if (measured >> column & 1)
-                visit_cell(tour, section_table[section].columns[column], column, cell);
+            else if ((measured >> column & 1) && is_number(cell))
+                visit_column(tour, row, column, by_column[column]);
         }
     }
 }
