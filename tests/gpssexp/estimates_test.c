@@ -137,6 +137,17 @@ Test(estimates, an_entity_goes_by_its_name_and_counts_as_zero_where_it_is_missin
     expect_moments(metric_of(cells, 0, "savevalues/TAILS/value"), tails, COUNT);
 }
 
+Test(estimates, entities_that_share_a_name_are_kept_apart)
+{
+    assemble("Desk EQU 1\n GENERATE 1\n SEIZE Desk\n RELEASE Desk\n TERMINATE 1\n START 5\nDesk "
+             "EQU 2\n START 3\n");
+
+    json_t *cells = cells_of("--replications 4");
+    cr_expect_eq(field(metric_of(cells, 0, "facilities/DESK/entries"), "mean"), 5);
+    cr_expect_eq(field(metric_of(cells, 0, "facilities/DESK/entries"), "observations"), 4);
+    cr_expect_eq(field(metric_of(cells, 0, "facilities/DESK#2/entries"), "mean"), 3);
+}
+
 Test(estimates, differences_are_paired_with_the_first_cell)
 {
     enum { COUNT = 30 };

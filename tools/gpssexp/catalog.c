@@ -79,7 +79,7 @@ static char *append(char *end, struct word word)
     return mempcpy(end, word.at, (size_t)word.length);
 }
 
-static void spell_key(const struct label *label, char key[KEY_SIZE])
+static void spell_key(const struct label *label, unsigned namesake, char key[KEY_SIZE])
 {
     char *end = stpcpy(append(key, label->section), "/");
 
@@ -87,7 +87,33 @@ static void spell_key(const struct label *label, char key[KEY_SIZE])
         end = stpcpy(append(end, label->name), "/");
     else if (label->number)
         end += sprintf(end, "%" PRId64 "/", label->number);
+    if (namesake > 1)
+        end += sprintf(end - 1, "#%u/", namesake) - 1;
     *append(end, label->key) = '\0';
+}
+
+/* A name that an EQU has moved may have left several entities behind. Those after the first are
+ * NAME#2, NAME#3 and so on, since a column takes one value from each run. */
+static uint32_t enter_label(struct catalog *catalog, const struct label *label)
+{
+    for (unsigned namesake = 1;; namesake++) {
+        char key[KEY_SIZE];
+
+        spell_key(label, namesake, key);
+
+        uint32_t column = enter(catalog, (struct metric){ .key = key,
+                                                          .section_place = label->section_place,
+                                                          .number = label->number,
+                                                          .key_place = label->key_place,
+                                                          .when_absent = label->when_absent,
+                                                          .is_shown = isnan(label->when_absent) });
+        if (column == UNSELECTED)
+            return column;
+        if (catalog->selected.at[column].layout != catalog->layout_count) {
+            catalog->selected.at[column].layout = catalog->layout_count;
+            return column;
+        }
+    }
 }
 
 void catalog_take_layout(struct catalog *catalog, struct reader layout)
@@ -95,20 +121,13 @@ void catalog_take_layout(struct catalog *catalog, struct reader layout)
     if (reader_left(&layout) == catalog->layout.size &&
         memcmp(layout.at, catalog->layout.bytes, catalog->layout.size) == 0)
         return;
+    catalog->layout_count++;
     catalog->layout.size = catalog->columns.count = 0;
     write_bytes(&catalog->layout, layout.at, reader_left(&layout));
     for (struct label label = { 0 }; reader_left(&layout);) {
-        char key[KEY_SIZE];
-
         sample_read_label(&layout, &label);
-        spell_key(&label, key);
 
-        uint32_t column = enter(catalog, (struct metric){ .key = key,
-                                                          .section_place = label.section_place,
-                                                          .number = label.number,
-                                                          .key_place = label.key_place,
-                                                          .when_absent = label.when_absent,
-                                                          .is_shown = isnan(label.when_absent) });
+        uint32_t column = enter_label(catalog, &label);
         vector_push(catalog->memory, &catalog->columns, column);
     }
 }

@@ -13,7 +13,8 @@ struct metric {
     double when_absent; /* NaN if a run that lacks it is left out */
     uint32_t pattern;   /* the first --metric that it fits */
     uint32_t column;
-    bool is_shown; /* which a value that has only ever been a string is not */
+    uint64_t layout; /* the number of the last that had it */
+    bool is_shown;   /* which a value that has only ever been a string is not */
 };
 
 struct catalog {
@@ -26,6 +27,7 @@ struct catalog {
 
     /* Most runs have the layout of the one before. */
     struct writer layout;
+    uint64_t layout_count;
     VECTOR(uint32_t) columns;
 };
 

@@ -24,6 +24,12 @@ static bool is_number(struct cell cell)
     return cell.kind == CELL_INTEGER || cell.kind == CELL_REAL;
 }
 
+/* This runs for every column of every replication, and most keys differ at once. */
+static bool is_key(const char *key, const char *wanted)
+{
+    return *key == *wanted && strcmp(key, wanted) == 0;
+}
+
 /* Those that are not 0 for an entity that was never used. A mean needs at least `least` entries,
  * apart from those in the column `uncounted`. */
 static const struct exception {
@@ -51,7 +57,7 @@ static void find_exceptions(enum report_section section,
 
     for (size_t i = 0; i < COUNT_OF(exceptions); i++) {
         for (unsigned column = 0; exceptions[i].section == section && keys[column]; column++) {
-            if (strcmp(keys[column], exceptions[i].key) == 0)
+            if (is_key(keys[column], exceptions[i].key))
                 by_column[column] = &exceptions[i];
         }
     }
@@ -95,7 +101,7 @@ static unsigned measured_columns(enum report_section section)
     unsigned columns = 0;
 
     for (unsigned column = section == SECTION_CLOCK ? 0 : 2; keys[column]; column++) {
-        if (strcmp(keys[column], "line") != 0 && strcmp(keys[column], "owner") != 0)
+        if (!is_key(keys[column], "line") && !is_key(keys[column], "owner"))
             columns |= 1U << column;
     }
     return columns;
