@@ -164,6 +164,10 @@ struct texts summary_footnotes(const struct summary *summary)
         vector_push(
             memory, &notes.items,
             "Observations are the replications that had a value; a mean of nothing has none.");
+    if (summary->has_gaps && tally_has_differences(summary->tally))
+        vector_push(
+            memory, &notes.items,
+            "A difference is over the pairs that had both, so it need not be that of the means.");
     if (summary->least_equal) {
         double share = estimate_unseen_share(summary->tally->estimator, summary->least_equal);
 
