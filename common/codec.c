@@ -4,16 +4,32 @@
 #include <stdio.h>
 #include <string.h>
 
+void writer_flush(struct writer *out)
+{
+    if (out->size)
+        out->outlet.take(out->outlet.context, out->bytes, out->size);
+    out->size = 0;
+}
+
 void writer_grow(struct writer *out, size_t extra)
 {
     size_t capacity = out->capacity + out->capacity / 2 + extra;
 
+    if (out->outlet.take && capacity > out->outlet.most_kept) {
+        writer_flush(out);
+        capacity = extra > out->capacity ? extra : out->capacity;
+    }
     out->bytes = memory_resize(out->memory, out->bytes, capacity, 1);
     out->capacity = capacity;
 }
 
 void write_bytes(struct writer *out, const void *bytes, size_t size)
 {
+    if (out->outlet.take && size > out->outlet.most_kept) {
+        writer_flush(out);
+        out->outlet.take(out->outlet.context, bytes, size);
+        return;
+    }
     if (size)
         memcpy(writer_room(out, size), bytes, size);
     out->size += size;

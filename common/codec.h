@@ -30,14 +30,24 @@ union real_bits {
     uint64_t bits;
 };
 
-/* All zeros but `memory` is an empty writer. */
+/* Where bytes go that are too many to keep. */
+struct outlet {
+    void (*take)(void *context, const uint8_t *bytes, size_t size);
+    void *context;
+    size_t most_kept;
+};
+
+/* All zeros but `memory` is an empty writer, which keeps everything. */
 struct writer {
     struct memory *memory;
     uint8_t *bytes;
     size_t size, capacity;
+    struct outlet outlet;
 };
 
 void writer_grow(struct writer *out, size_t extra);
+/* Passes on all that it keeps. */
+void writer_flush(struct writer *out);
 
 /* Where the next `extra` bytes will go. */
 static inline uint8_t *writer_room(struct writer *out, size_t extra)

@@ -110,6 +110,110 @@ void section_end(struct writer *out, size_t mark)
     memcpy(contents, prefix, prefix_size);
 }
 
+struct transfer {
+    struct file_sections contents;
+    struct memory *scratch;
+    struct outlet outlet;
+    XXH3_state_t *hash;
+
+    struct writer kept; /* all the sections, unless some bytes were dropped */
+    uint64_t dropped, sizes[SECTION_NUMBERS];
+    uint64_t length; /* of the file, as far as this pass has come */
+    bool is_final, is_consistent;
+};
+
+static void drop(void *context, const uint8_t *bytes, size_t size)
+{
+    (void)bytes;
+    ((struct transfer *)context)->dropped += size;
+}
+
+static void measure_sections(struct transfer *transfer)
+{
+    struct writer *kept = &transfer->kept;
+
+    *kept = (struct writer){ .memory = transfer->scratch,
+                             .outlet = { drop, transfer, transfer->outlet.most_kept } };
+    for (unsigned number = 0; number < transfer->contents.count; number++) {
+        uint64_t start = transfer->dropped + kept->size;
+
+        transfer->contents.write(transfer->contents.context, number, kept);
+        transfer->sizes[number] = transfer->dropped + kept->size - start;
+    }
+}
+
+static void pass_on(void *context, const uint8_t *bytes, size_t size)
+{
+    struct transfer *transfer = context;
+
+    transfer->length += size;
+    XXH3_64bits_update(transfer->hash, bytes, size);
+    if (transfer->is_final)
+        transfer->outlet.take(transfer->outlet.context, bytes, size);
+}
+
+/* Goes through all that the checksum covers, and returns that. */
+static uint64_t pass_over_sections(struct transfer *transfer)
+{
+    enum { BUFFER_SIZE = 1 << 16 };
+    struct writer out = { .memory = transfer->scratch,
+                          .outlet = { pass_on, transfer, BUFFER_SIZE } };
+    size_t offset = 0;
+
+    if (transfer->dropped)
+        memory_release(transfer->scratch);
+    XXH3_64bits_reset(transfer->hash);
+    transfer->length = VERSION_AT;
+    write_byte(&out, formats[transfer->contents.kind].version);
+    for (unsigned number = 0; number < transfer->contents.count; number++) {
+        uint64_t size = transfer->sizes[number];
+
+        if (size) {
+            write_byte(&out, (uint8_t)number);
+            write_unsigned(&out, size);
+        }
+
+        uint64_t start = transfer->length + out.size;
+        if (transfer->dropped)
+            transfer->contents.write(transfer->contents.context, number, &out);
+        else if (size)
+            write_bytes(&out, transfer->kept.bytes + offset, size);
+        transfer->is_consistent &= transfer->length + out.size - start == size;
+        offset += size;
+    }
+    writer_flush(&out);
+    return XXH3_64bits_digest(transfer->hash);
+}
+
+static void transfer_file(void *context)
+{
+    struct transfer *transfer = context;
+    uint8_t header[VERSION_AT];
+
+    measure_sections(transfer);
+
+    uint64_t sum = pass_over_sections(transfer);
+    memcpy(header, formats[transfer->contents.kind].magic, MAGIC_SIZE);
+    store_fixed(header + LENGTH_AT, transfer->length);
+    store_fixed(header + CHECKSUM_AT, sum);
+    transfer->outlet.take(transfer->outlet.context, header, sizeof header);
+    transfer->is_final = true;
+    transfer->is_consistent &= pass_over_sections(transfer) == sum;
+}
+
+bool envelope_write(struct file_sections contents, struct memory *scratch, struct outlet outlet)
+{
+    struct transfer transfer = { contents, scratch, outlet, XXH3_createState(),
+                                 .is_consistent = true };
+    enum guard_result result =
+        transfer.hash ? memory_guard(scratch, transfer_file, &transfer) : GUARD_OUT_OF_MEMORY;
+
+    XXH3_freeState(transfer.hash);
+    if (result != GUARD_DONE)
+        memory_exhausted(scratch);
+    return transfer.is_consistent;
+}
+
 #define REFUSE(file, ...) refuse((file)->memory, (file)->problem, __VA_ARGS__)
 
 static void check_kind(const struct reader *file, enum file_kind wanted)

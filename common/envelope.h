@@ -31,6 +31,19 @@ void envelope_end(struct writer *out, size_t mark);
 size_t section_begin(struct writer *out, uint8_t tag);
 void section_end(struct writer *out, size_t mark);
 
+/* The sections of a file, which can be written more than once. */
+struct file_sections {
+    enum file_kind kind;
+    unsigned count;
+    void (*write)(void *context, unsigned section, struct writer *out); /* in order, from 0 */
+    void *context;
+};
+
+/* Writes a whole file to an outlet, in no more memory than that allows for. As sizes and checksum
+ * come first, larger contents are written three times, and `scratch` is released in between.
+ * False if they were not the same each time, which leaves a damaged file. */
+bool envelope_write(struct file_sections contents, struct memory *scratch, struct outlet outlet);
+
 /* Makes the length and the checksum of a modified file fit its contents. */
 void envelope_seal(uint8_t *bytes, size_t size);
 

@@ -10,6 +10,8 @@
 
 static bool is_utf8(const char *text)
 {
+    while (*text && !(*text & 0x80)) /* far quicker */
+        text++;
     return utf8proc_decompose((const utf8proc_uint8_t *)text, 0, NULL, 0, UTF8PROC_NULLTERM) >= 0;
 }
 

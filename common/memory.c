@@ -50,6 +50,21 @@ static bool is_mapped(size_t size)
     return size >= HUGE_PAGE_SIZE;
 }
 
+/* Touching any of a huge page takes all of it. */
+static size_t waste_of(size_t size)
+{
+    return is_mapped(size) ? -size % HUGE_PAGE_SIZE : 0;
+}
+
+/* A few arrays may end in the middle of a page, but many must not add up to a second limit. */
+static bool is_within_limit(const struct memory *memory, size_t used, size_t wasted)
+{
+    size_t allowed = memory->limit / 8 + 4 * HUGE_PAGE_SIZE;
+
+    return !memory->limit || (used <= memory->limit &&
+                              (wasted <= allowed || wasted - allowed <= memory->limit - used));
+}
+
 static void give_back(struct allocation *allocation)
 {
     if (is_mapped(allocation->size))
@@ -80,7 +95,10 @@ void *memory_resize(struct memory *memory, void *old, size_t count, size_t item_
     if (__builtin_mul_overflow(count, item_size, &size) || size > SIZE_MAX / 4)
         memory_exhausted(memory);
     size += sizeof *before;
-    if (memory->limit && size > old_size && memory->used - old_size + size > memory->limit)
+
+    size_t used = memory->used - old_size + size;
+    size_t wasted = memory->wasted - waste_of(old_size) + waste_of(size);
+    if (size > old_size && !is_within_limit(memory, used, wasted))
         memory_exhausted(memory);
 
     struct allocation *after = reallocate(before, old_size, size);
@@ -94,7 +112,8 @@ void *memory_resize(struct memory *memory, void *old, size_t count, size_t item_
     *(after->newer ? &after->newer->older : &memory->newest) = after;
     if (after->older)
         after->older->newer = after;
-    memory->used += size - old_size;
+    memory->used = used;
+    memory->wasted = wasted;
     return after + 1;
 }
 
@@ -151,6 +170,7 @@ void memory_free(struct memory *memory, void *allocation)
     if (header->older)
         header->older->newer = header->newer;
     memory->used -= header->size;
+    memory->wasted -= waste_of(header->size);
     give_back(header);
 }
 
@@ -162,5 +182,5 @@ void memory_release(struct memory *memory)
         give_back(allocation);
     }
     memory->newest = NULL;
-    memory->used = 0;
+    memory->used = memory->wasted = 0;
 }

@@ -17,7 +17,8 @@
 struct memory {
     struct allocation *newest;
     size_t used;
-    size_t limit; /* 0 for none */
+    size_t wasted; /* at the ends of huge pages */
+    size_t limit;  /* 0 for none */
     jmp_buf *guard;
 };
 

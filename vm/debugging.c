@@ -27,11 +27,17 @@ struct copying {
     struct writer snapshot;
 };
 
+static void keep_bytes(void *snapshot, const uint8_t *bytes, size_t size)
+{
+    write_bytes(snapshot, bytes, size);
+}
+
 static void take_snapshot(void *context)
 {
     struct copying *copying = context;
 
-    snapshot_write(&copying->original->vm, &copying->snapshot);
+    snapshot_write(&copying->original->vm, copying->snapshot.memory,
+                   (struct outlet){ keep_bytes, &copying->snapshot, SIZE_MAX });
 }
 
 struct gpssvm *gpssvm_copy(struct gpssvm *handle)

@@ -7,6 +7,7 @@
 #include "vm/core/commands/commands.h"
 #include "vm/core/commands/extend.h"
 #include "vm/core/commands/halting.h"
+#include "vm/core/commands/measure.h"
 #include "vm/core/commands/progress.h"
 #include "vm/core/commands/seeds.h"
 #include "vm/core/commands/settings.h"
@@ -20,7 +21,6 @@
 #include "vm/files/survey.h"
 #include "vm/handle.h"
 #include "vm/report/build.h"
-#include "vm/report/statistics.h"
 #include "vm/report/write.h"
 #include "vm/series/plot.h"
 #include "vm/series/series.h"
@@ -163,30 +163,39 @@ enum gpssvm_status gpssvm_restore(struct gpssvm *handle, const uint8_t *snapshot
 
 struct saving {
     struct vm *vm;
-    struct writer out;
+    FILE *out;
+    /* Outside the limit: a run that is near it has most need of a checkpoint. */
+    struct memory scratch;
+    bool is_consistent;
 };
+
+static void write_to_file(void *file, const uint8_t *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, file);
+}
 
 static void save(void *context)
 {
     struct saving *saving = context;
+    size_t limit = saving->vm->host.max_memory;
+    struct outlet file = { write_to_file, saving->out, limit ? limit / 8 + 4096 : SIZE_MAX };
 
-    snapshot_write(saving->vm, &saving->out);
+    saving->is_consistent = snapshot_write(saving->vm, &saving->scratch, file);
 }
 
 enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
 {
-    /* Outside the limit: a run that is near it has most need of a checkpoint. */
-    struct memory scratch = { 0 };
-    struct saving saving = { &handle->vm, { .memory = &scratch } };
+    struct saving saving = { .vm = &handle->vm, .out = out };
 
     if (!handle->is_loaded || handle->vm.run.failed)
         return refusal(&handle->vm, "there is no state that could be resumed");
 
-    bool is_done = memory_guard(&scratch, save, &saving) == GUARD_DONE;
-    if (is_done)
-        fwrite(saving.out.bytes, 1, saving.out.size, out);
-    memory_release(&scratch);
-    return is_done ? GPSSVM_OK : refusal(&handle->vm, GPSSVM_OUT_OF_MEMORY);
+    bool is_done = memory_guard(&saving.scratch, save, &saving) == GUARD_DONE;
+    memory_release(&saving.scratch);
+    if (!is_done)
+        return refusal(&handle->vm, GPSSVM_OUT_OF_MEMORY);
+    return saving.is_consistent ? GPSSVM_OK
+                                : refusal(&handle->vm, "a file changed while it was being saved");
 }
 
 struct gpssvm_options gpssvm_options(const struct gpssvm *handle)
@@ -291,11 +300,21 @@ static void run_commands(void *context)
         call->status = GPSSVM_REFUSED;
 }
 
+/* What an unfinished run has done so far is worth some memory more. */
+static size_t limit_for_last_report(const struct vm *vm)
+{
+    size_t limit = vm->host.max_memory, extra = limit / 2 + ((size_t)2 << 20);
+
+    return limit && limit < SIZE_MAX - extra ? limit + extra : 0;
+}
+
 static void report_error_stop(void *context)
 {
     struct vm *vm = context;
 
+    vm->memory.limit = 0; /* no line is dropped for the sake of the limit */
     data_streams_save(vm);
+    vm->memory.limit = limit_for_last_report(vm);
     report_build(vm, REPORT_ERROR_STOP);
     seeds_review(vm);
 }
@@ -313,8 +332,6 @@ static void run(void *context)
     halting_recover(vm);
     vm->run.failed = true;
     call->status = GPSSVM_ERROR_STOP;
-    /* The run is over, and what it has done so far is worth a little memory more. */
-    vm->memory.limit = 0;
     memory_guard(&vm->memory, report_error_stop, vm);
 }
 
@@ -346,7 +363,13 @@ static void report_early(void *context)
 
 enum gpssvm_status gpssvm_report_early(struct gpssvm *handle)
 {
-    return request(handle, report_early, (struct call){ 0 });
+    size_t limit = handle->vm.memory.limit;
+
+    handle->vm.memory.limit = limit_for_last_report(&handle->vm);
+
+    enum gpssvm_status status = request(handle, report_early, (struct call){ 0 });
+    handle->vm.memory.limit = limit;
+    return status;
 }
 
 struct gpssvm_progress gpssvm_progress(const struct gpssvm *handle)
@@ -385,12 +408,8 @@ uint64_t gpssvm_transaction_count(const struct gpssvm *handle)
 static void visit_statistics(void *context)
 {
     struct call *call = context;
-    struct vm *vm = call->vm;
 
-    warmup_require_end(vm);
-    if (vm->run.is_halted || !vm->results.reports.count)
-        report_build(vm, REPORT_STOPPED_EARLY);
-    report_visit_statistics(vector_last(&vm->results.reports), call->visit, call->context);
+    measure_statistics(call->vm, call->visit, call->context);
 }
 
 enum gpssvm_status gpssvm_visit_statistics(struct gpssvm *handle, gpssvm_visitor *visit,

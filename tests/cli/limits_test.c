@@ -99,3 +99,35 @@ Test(limits, a_clock_that_stands_still_stops_the_run_in_the_loop)
     assert_contains(run.err, "block 3 (LOOP)");
     expect(0, "gpssvm m.gbc --max-stall 0");
 }
+
+Test(limits, a_shared_string_is_not_copied_for_each_value)
+{
+    static const char *const formats[] = { "text", "json", "csv", "html" };
+
+    assemble(ONCE(" ASSIGN Text,(Copies(\"x\",50000))\n ASSIGN 1,100\n"
+                  "Again SAVEVALUE P1,P$Text\n LOOP 1,Again\n"));
+    for (size_t i = 0; i < COUNT_OF(formats); i++)
+        expect(0, line_of("rm -f s; gpssvm m.gbc --max-memory 1M --checkpoint s --format %s >a && "
+                          "gpssvm --resume s --max-memory 1M --format %s | cmp - a",
+                          formats[i], formats[i]));
+}
+
+Test(limits, the_last_report_leaves_out_what_has_no_room)
+{
+    static const char *const formats[][2] = {
+        { "text", "NUMERIC VALUE\n   ... 1 left out, for lack of memory" },
+        { "json", "\"omitted\": {\"matrices\": 1, " },
+        { "csv", "1,matrices,,omitted,1" },
+        { "html", "Matrices: left out" },
+    };
+
+    assemble("Grid MATRIX ,600,600\n INITIAL Grid,1\n" ONCE(" SAVEVALUE Kept,1\n"));
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        struct process run =
+            expect(1, line_of("gpssvm m.gbc --max-memory 8M --format %s", formats[i][0]));
+
+        assert_contains(run.err, "out of memory");
+        assert_contains(run.out, formats[i][1]);
+        assert_contains(run.out, "KEPT");
+    }
+}

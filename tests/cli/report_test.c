@@ -252,3 +252,25 @@ Test(report, making_a_report_changes_nothing)
     assert_contains(with, "FEC XN");
     cr_assert_str_eq(expect(0, command).out, with);
 }
+
+Test(report, every_format_records_the_settings_through_resumptions)
+{
+    static const char *const formats[][3] = {
+        { "text", "Setting:   GAP=3\n\n", "GAP=3\n           Setting:   GAP=2.5, from time 10\n" },
+        { "json", "\"settings\": {\"GAP\": 2.5}",
+          "{\"name\": \"GAP\", \"value\": 2.5, \"from\": 10.0, \"reports_before\": 1}" },
+        { "csv", ",settings,GAP,value,3\n", ",settings,GAP,value_from/10,2.5\n" },
+        { "html", "<dd>GAP=3</dd>", "from time 10</dt> <dd>GAP=2.5</dd>" },
+    };
+
+    assemble("Gap EQU 4\n GENERATE Gap\n TERMINATE 1\n START 2\n START 5\n");
+    expect(0, "gpssvm m.gbc --set Gap=3 --stop-at 10 --checkpoint s");
+    for (size_t i = 0; i < COUNT_OF(formats); i++) {
+        const char *out =
+            expect(0, line_of("gpssvm --resume s --set Gap=2.5 --format %s", formats[i][0])).out;
+
+        assert_contains(out, formats[i][1]);
+        assert_contains(out, formats[i][2]);
+    }
+    expect(0, "gpssvm m.gbc --set Gap=3 >whole && gpssvm --resume s --set Gap=3 | cmp - whole");
+}

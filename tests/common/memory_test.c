@@ -75,3 +75,16 @@ Test(memory, a_vector_keeps_its_items_as_it_grows)
         sum += *number;
     cr_assert_eq(sum, 1000000ULL * 1000001 / 2);
 }
+
+static void fill_with_odd_sizes(void *owner)
+{
+    for (;;)
+        memory_resize(owner, NULL, HUGE_PAGE_SIZE + 1, 1);
+}
+
+Test(memory, half_empty_huge_pages_count_against_the_limit)
+{
+    memory.limit = 64 * HUGE_PAGE_SIZE;
+    cr_assert_eq(memory_guard(&memory, fill_with_odd_sizes, &memory), GUARD_OUT_OF_MEMORY);
+    cr_expect(memory.used > 32 * HUGE_PAGE_SIZE && memory.used < 40 * HUGE_PAGE_SIZE);
+}

@@ -37,7 +37,7 @@ Test(warmup, integration_is_brought_up_to_it_and_goes_on)
              "Since,C1\n TERMINATE 1\n START 1\n");
     cr_expect_float_eq(mean_of("--replications 2 --warmup 3.25", "savevalues/SEEN/value"), 20,
                        1e-9);
-    cr_expect_eq(mean_of("--replications 2 --warmup 3.25", "savevalues/SINCE/value"), 6.75);
+    cr_expect_eq(mean_of("--replications 2 --warmup 3.25", "savevalues/SINCE/value"), 10);
 }
 
 Test(warmup, a_run_that_ends_before_it_is_an_error)

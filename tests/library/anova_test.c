@@ -149,3 +149,11 @@ Test(anova, wrong_arguments_are_error_stops)
                                         cases[i][0], cases[i][1],
                                         i + 1 == COUNT_OF(cases) ? "; expect journal ANOVA" : ""));
 }
+
+Test(anova, a_confounded_effect_has_no_freedom)
+{
+    /* B's level is always A's, so A takes all: means of 1, 11 and 21, each 1 from its two runs. */
+    EXPECT_LINES(
+        analyse("3,3,2", 6, "Data[1+N_\\2,1+N_\\2,1+N_@2] = 10#(N_\\2) + 2#(N_@2);", "3,1"),
+        "A 400.000 2 200.000", "B 0.000 0", "Error 6.000 3 2.000");
+}

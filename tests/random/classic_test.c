@@ -99,7 +99,7 @@ Test(classic, chance_is_rounded_to_thousandths)
         struct stream stream = classic(1); /* whose first draw below 1000 is 638 */
 
         cr_expect_eq(stream_chance(&stream, probabilities[i]), i >= 3);
-        cr_expect_eq(stream_below(&stream, 1000), 428);
+        cr_expect_eq(stream_below(&stream, 1000), i ? 428 : 638);
     }
 }
 

@@ -161,7 +161,6 @@ static void fail_each_in_busy_model(const char *path, bool lasts)
 {
     struct simulation *model = simulation_load(path, NULL, NULL);
 
-    json_set_alloc_funcs(__wrap_malloc, free);
     fail_each_allocation(model->source, lasts);
     simulation_free(model);
 }

@@ -30,7 +30,6 @@ static const struct block_case {
     { "RETURN Desk", "DESK" },
     { "RELEASE Taken", "TAKEN" },
     { "SEIZE Desk\n TERMINATE", "owns" },
-    { "SEIZE Desk\n FUNAVAIL Desk\n TERMINATE", "preempted" },
 
     { "ENTER Nowhere", "not defined" },
     { "GATE SE Nowhere", "not defined" },

@@ -1,5 +1,7 @@
 /* Every model, watched through the public header. */
+#include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "tests/support/model_list.h"
 #include "tests/support/simulation.h"
@@ -54,7 +56,37 @@ ParameterizedTest(struct model_file *model, watch, changes_no_result)
     simulation_finish(watched);
     assert_same_outcome(plain, watched);
     cr_assert_leq(entries, gpssvm_block_entries(watched->vm));
+    if (gpssvm_progress(plain->vm).clock <= watch.until &&
+        json_integer_value(simulation_find(plain, "blocks/#1/entries")))
+        cr_assert_gt(entries, 0, "%s", model->path);
     fclose(nowhere);
     simulation_free(plain);
     simulation_free(watched);
+}
+
+enum { TRACE_SIZE = 200 };
+
+static void spell_entry(void *trace, double clock, int64_t transaction,
+                        const struct gpssvm_block *block)
+{
+    size_t used = strlen(trace);
+
+    snprintf((char *)trace + used, TRACE_SIZE - used, "%g %" PRId64 " %s, ", clock, transaction,
+             block->type);
+}
+
+Test(watch, tells_of_every_entry_in_its_time_and_no_other)
+{
+    struct simulation *simulation = simulation_load(
+        "model.gps", " GENERATE 2\n SEIZE 1\n ADVANCE 3\n RELEASE 1\n TERMINATE 1\n START 9\n",
+        NULL);
+    char trace[TRACE_SIZE] = "";
+
+    gpssvm_watch(
+        simulation->vm,
+        &(struct gpssvm_watch){ .entered = spell_entry, .tracer = trace, .from = 4, .until = 6 });
+    simulation_finish(simulation);
+    cr_assert_str_eq(trace, "4 2 GENERATE, 5 1 RELEASE, 5 2 SEIZE, 5 1 TERMINATE, 5 2 ADVANCE, "
+                            "6 3 GENERATE, ");
+    simulation_free(simulation);
 }

@@ -26,7 +26,8 @@ static struct block *wait_for(struct vm *vm, struct xact *xact, struct facility 
 
 static void check_no_claim(struct vm *vm, const struct xact *xact, const struct facility *facility)
 {
-    bool owns = facility->owner == xact_index(vm, xact);
+    bool owns =
+        facility->owner == xact_index(vm, xact) && !facility_is_owned_on_record(vm, facility);
 
     if (owns || (xact->flags & XACT_PREEMPTED &&
                  membership_find(vm, xact, MEMBER_OF_INTERRUPT, &facility->entity)))
@@ -54,6 +55,8 @@ static void release_claim(struct vm *vm, const struct xact *xact, struct facilit
 
     if (claim)
         facility_end_claim(vm, claim);
+    else if (facility_removal(vm, facility, xact))
+        return;
     else if (facility->owner)
         fault(vm,
               "cannot give up %s: this transaction does not own it; transaction %" PRId64 " does",
@@ -65,7 +68,8 @@ static void release_claim(struct vm *vm, const struct xact *xact, struct facilit
 
 /* RELEASE A, RETURN A
  * The facility passes to the next claimant at once. One preempted from it drops its claim.
- * Waits: never.  Errors: the transaction neither owns it nor is preempted from it. */
+ * Waits: never.  Errors: the transaction neither owns it, nor is preempted from it, nor is an
+ * owner that FUNAVAIL has removed. */
 struct block *block_release(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct facility *facility = term_entity(vm, &block->terms[A], ROLE_FACILITY);
@@ -76,6 +80,10 @@ struct block *block_release(struct vm *vm, struct xact *xact, struct block *bloc
     } else {
         release_claim(vm, xact, facility);
     }
+
+    uint32_t removal = facility_removal(vm, facility, xact);
+    if (removal)
+        membership_end(vm, removal);
     entity_changed(vm, &facility->entity);
     return pass(vm, xact, block);
 }
@@ -95,14 +103,22 @@ static void require_exit(struct vm *vm, const struct term *terms, int option, in
 
 /* Operands C and D mean the same in PREEMPT and FUNAVAIL. */
 static void disturb_owner(struct vm *vm, struct facility *facility, struct term *terms,
-                          enum keyword option)
+                          bool by_funavail)
 {
+    enum keyword option = terms[by_funavail ? B : E].keyword;
     struct xact *owner = xact_at(vm, facility->owner);
     const struct block *exit = exit_for_others(vm, &terms[C]);
     const struct parameter *remainder = term_parameter_or_null(vm, &terms[D]);
 
-    if (option != KEYWORD_CO)
+    if (by_funavail && option == KEYWORD_RE) {
+        facility_remove_owner(vm, facility);
+    } else if (facility_is_owned_on_record(vm, facility)) { /* it has nothing to lose */
+        facility_clear_record(vm, facility);
+        facility_oust_owner(vm, facility, false);
+        return;
+    } else if (option != KEYWORD_CO) {
         facility_oust_owner(vm, facility, option != KEYWORD_RE);
+    }
     if (option != KEYWORD_CO || exit)
         interrupt_advance(vm, owner, remainder);
     if (exit)
@@ -152,7 +168,7 @@ struct block *block_preempt(struct vm *vm, struct xact *xact, struct block *bloc
         return wait_to_preempt(vm, xact, facility, by_priority);
     retry_leave(vm, xact);
     if (facility->owner)
-        disturb_owner(vm, facility, terms, terms[E].keyword);
+        disturb_owner(vm, facility, terms, false);
     return capture(vm, xact, block, facility, true);
 }
 
@@ -182,10 +198,13 @@ struct block *block_favail(struct vm *vm, struct xact *xact, struct block *block
             membership_at(vm, at)->continues = false;
     }
     facility->unavailable = facility->has_continuers = false;
-    if (!facility->owner)
-        facility_hand_over(vm, facility);
-    else if (vm->traits->rescans)
-        scan_offer(vm, &facility->entity);
+    if (!facility->owner) {
+        facility_reopen(vm, facility);
+    } else {
+        facility_clear_record(vm, facility);
+        if (vm->traits->rescans)
+            scan_offer(vm, &facility->entity);
+    }
     entity_changed(vm, &facility->entity);
     return pass(vm, xact, block);
 }
@@ -238,7 +257,7 @@ struct block *block_funavail(struct vm *vm, struct xact *xact, struct block *blo
     facility->unavailable = true;
     facility->has_continuers = terms[E].keyword == KEYWORD_CO || terms[G].keyword == KEYWORD_CO;
     if (facility->owner)
-        disturb_owner(vm, facility, terms, terms[B].keyword);
+        disturb_owner(vm, facility, terms, true);
     disturb_preempted(vm, facility, terms, preempted_before);
     disturb_waiters(vm, facility, terms);
     if (!facility->owner)

@@ -268,8 +268,9 @@ static ALWAYS_INLINE bool can_release(const struct vm *vm, const struct lane *la
                                       enum policy policy, const struct facility *facility)
 {
     return is_unwatched(facility, policy) && LIKELY(facility->owner == lane->xact.index) &&
-           (policy == PLAIN || LIKELY(!facility->unavailable &&
-                                      !(facility->pending.first | facility->interrupt.first))) &&
+           (policy == PLAIN ||
+            LIKELY(!facility->unavailable && !(facility->pending.first | facility->interrupt.first |
+                                               facility->removed.first))) &&
            (policy == RESCANS || !facility->delay.first ||
             can_admit(vm, lane, policy, &facility->delay));
 }
@@ -320,7 +321,9 @@ static ALWAYS_INLINE enum outcome do_enter(struct vm *vm, struct lane *lane, enu
 static ALWAYS_INLINE bool can_leave(const struct vm *vm, const struct lane *lane,
                                     enum policy policy, const struct storage *storage)
 {
-    if (!is_unwatched(storage, policy) || UNLIKELY(!storage->level.content))
+    /* One comparison finds it empty or overfull. */
+    if (!is_unwatched(storage, policy) ||
+        UNLIKELY((uint64_t)storage->level.content - 1 >= (uint64_t)storage->capacity))
         return false;
     if (policy == RESCANS || !storage->delay.first)
         return true;

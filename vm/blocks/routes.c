@@ -36,6 +36,21 @@ static bool interval_of_draw(const struct term *term, struct interval *interval,
     return true;
 }
 
+/* A route does not look whether its delay moves the clock. So it serves only while the clock is
+ * far from losing one of the usual length. */
+static bool is_long_enough(struct vm *vm, const struct interval *interval)
+{
+    double until = (interval->base + interval->scale) * 0x1p48;
+
+    if (until > 0 && until < vm->clock)
+        return false;
+    if (until > 0 && until < vm->routes_until) {
+        vm->routes_until = until;
+        scheduler_distrust_clock(vm);
+    }
+    return true;
+}
+
 static enum route timing_route(struct vm *vm, struct block *block, enum route fixed)
 {
     struct term *terms = block->terms;
@@ -57,7 +72,8 @@ static enum route timing_route(struct vm *vm, struct block *block, enum route fi
 
     bool is_in_range = interval->base >= 0 && interval->scale >= 0 &&
                        interval->base + interval->scale < LARGEST_QUICK_TIME;
-    return is_in_range ? (enum route)((int)fixed + (int)kind) : ROUTE_GENERAL;
+    return is_in_range && is_long_enough(vm, interval) ? (enum route)((int)fixed + (int)kind)
+                                                       : ROUTE_GENERAL;
 }
 
 static enum route generate_route(struct vm *vm, struct block *block)

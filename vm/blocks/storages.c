@@ -37,10 +37,7 @@ struct block *block_leave(struct vm *vm, struct xact *xact, struct block *block)
 
     if (UNLIKELY(units > storage->level.content))
         fault_shortage(vm, "LEAVE", &storage->entity, units, storage->level.content);
-    storage_lower(vm, storage, units);
-    if (storage->delay.first)
-        storage_serve(vm, storage, 1);
-    entity_changed(vm, &storage->entity);
+    storage_take_back(vm, storage, units);
     return pass(vm, xact, block);
 }
 

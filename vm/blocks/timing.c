@@ -126,7 +126,7 @@ struct block *block_advance(struct vm *vm, struct xact *xact, struct block *bloc
 }
 
 /* TERMINATE [A]
- * Errors: the transaction owns a facility or is preempted from one; A is negative. */
+ * Errors: as xact_check_destructible; A is negative. */
 struct block *block_terminate(struct vm *vm, struct xact *xact, struct block *block)
 {
     int64_t count = term_count(vm, &block->terms[A], 0, 0, "the termination decrement");

@@ -40,6 +40,25 @@ static double growth_after(struct step_error error)
     return fmax(MOST_SHRINKAGE, fmin(0.85 / sqrt(sqrt(fmax(error.ratio, DBL_MIN))), MOST_GROWTH));
 }
 
+/* A jump in a derivative, or one that keeps changing sign, can be too much for the tolerance of a
+ * small variable. From then on it has that of an ordinary one. */
+static bool loosen_tolerance(const struct attempt *attempt, struct integral *integral)
+{
+    enum { MOST_STRICT_ATTEMPTS = 1 << 20 };
+    struct vm *vm = attempt->vm;
+    bool is_crawling = vm->continuous.attempts >= MOST_STRICT_ATTEMPTS;
+
+    if (!integral_is_small(integral) || !(attempt->is_shortest || is_crawling))
+        return false;
+    integral->peak = 1;
+    if (is_crawling)
+        vm_note(vm,
+                "warning: %s is small, and following it closely takes too many steps; from clock "
+                "%.15g on, each step may be off by %g",
+                program_name(&vm->program, integral->name), attempt->from, TOLERANCE);
+    return true;
+}
+
 static void try_step(void *context)
 {
     struct attempt *attempt = context;
@@ -48,7 +67,7 @@ static void try_step(void *context)
 
     if (error.ratio > 1) {
         integral_blame(vm, error.worst);
-        if (attempt->is_shortest)
+        if (!loosen_tolerance(attempt, error.worst) && attempt->is_shortest)
             fault(vm,
                   "the integration of %s cannot meet its tolerance of %g, however short the "
                   "step; does it grow without bound?",

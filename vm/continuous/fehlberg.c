@@ -53,8 +53,12 @@ void fehlberg_begin(struct vm *vm)
     FOR_EACH_ON (integral, vm)
         integral_value(vm, integral);
     find_slopes(vm, 0);
-    FOR_EACH_ON (integral, vm)
+    FOR_EACH_ON (integral, vm) {
         integral->start = integral_value(vm, integral);
+        integral->peak = fmax(integral->peak, fabs(integral->start));
+        if (!integral_is_small(integral))
+            integral->peak = 1;
+    }
 }
 
 static struct step_error estimate_error(struct vm *vm, double length)
@@ -64,7 +68,7 @@ static struct step_error estimate_error(struct vm *vm, double length)
     FOR_EACH_ON (integral, vm) {
         double size = fmax(fabs(integral->start), fabs(integral_value(vm, integral)));
         double ratio = fabs(length * weighted_changes(integral, error_weights, FEHLBERG_STAGES)) /
-                       tolerance_at(size);
+                       tolerance_at(integral, size);
 
         if (ratio >= error.ratio)
             error = (struct step_error){ ratio, integral };

@@ -8,15 +8,28 @@
 
 #define TOLERANCE 1e-6
 
-/* The local error allowed: relative for large values, and absolute for small ones. */
-static inline double tolerance_at(double value)
+/* A variable that has reached this size is taken to be in units that suit it. */
+#define ORDINARY_SIZE 1e-3
+/* Below this, a variable may be no more than the rounding errors of others. */
+#define LEAST_SIZE 1e-12
+
+static inline bool integral_is_small(const struct integral *integral)
 {
-    return TOLERANCE * fmax(1, fabs(value));
+    return integral->peak < ORDINARY_SIZE;
+}
+
+/* The local error allowed: relative for large values, and absolute for those near 0. What is near
+ * goes by 1, or by the size of a variable that has always been small. */
+static inline double tolerance_at(const struct integral *integral, double value)
+{
+    double size = fmax(integral->peak, fabs(value));
+
+    return TOLERANCE * fmax(size, size < ORDINARY_SIZE ? LEAST_SIZE : 1);
 }
 
 struct step_error {
     double ratio; /* to what is allowed */
-    const struct integral *worst;
+    struct integral *worst;
 };
 
 /* Makes the present values the start of a step. */

@@ -48,7 +48,7 @@ static bool is_plain(const struct integral *integral, const double gaps[SAMPLE_C
         bend = fmax(bend, fabs(gaps[i - 1] - 2 * gaps[i] + gaps[i + 1]));
     /* A parabola turns round only if it bends by 2/9 of its rise. */
     return bend <= fabs(gaps[SAMPLE_END] - gaps[SAMPLE_START]) / 9 || bend <= narrowest / 4 ||
-           bend <= tolerance_at(integral->start) / 1000;
+           bend <= tolerance_at(integral, integral->start) / 1000;
 }
 
 bool thresholds_survey(struct vm *vm, double from, double to)
@@ -112,7 +112,7 @@ static void fire(struct vm *vm, struct integral *integral, unsigned threshold)
         fault(vm, "a threshold of %s cannot send its transaction to %s",
               program_name(&vm->program, integral->name), block_phrase(vm, block->number).text);
     /* If it stayed a hair beyond, a variable that is now sent back would cross again at once. */
-    if (fabs(integral_value(vm, integral) - level) <= tolerance_at(level))
+    if (fabs(integral_value(vm, integral) - level) <= tolerance_at(integral, level))
         integral_store(vm, integral, level);
 
     struct xact *xact = xact_create(vm, 0, block->number).at;

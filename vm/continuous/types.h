@@ -17,6 +17,7 @@ struct integral {
     uint32_t name;
     uint32_t command; /* index into the program's commands */
     bool is_on;
+    double peak; /* its largest size so far, while that is small; then 1 */
     struct term terms[INTEGRAL_TERMS];
 
     /* Scratch for one step. */

@@ -41,7 +41,7 @@ static bool is_in_block(const struct vm *vm)
     return vm->block && vm->block != vm->one_shot && is_block(vm, vm->block->number);
 }
 
-static struct position fault_position(const struct vm *vm)
+struct position fault_position(const struct vm *vm)
 {
     if (is_in_block(vm))
         return vm->program.blocks.at[vm->block->number - 1].position;

@@ -10,6 +10,8 @@ _Noreturn void fault(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3) C
 _Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct entity *entity,
                               int64_t wanted, int64_t held) COLD;
 
+/* Of the block being entered, or else of the command being carried out. */
+struct position fault_position(const struct vm *vm);
 /* Writes the message of an error stop, and returns. */
 void fault_describe(struct vm *vm, const char *cause);
 /* Adds a line to that message, about a block. */

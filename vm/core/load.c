@@ -43,6 +43,7 @@ static void load_blocks(struct vm *vm)
     vm->block_terms = memory_resize(&vm->memory, NULL, term_count, sizeof *vm->block_terms);
     vm->blocks = memory_zeroed(&vm->memory, count + 2, sizeof *vm->blocks);
     vm->created = memory_zeroed(&vm->memory, count + 2, sizeof *vm->created);
+    vm->earlier_entries = memory_zeroed(&vm->memory, count + 2, sizeof *vm->earlier_entries);
     vm->resting = memory_zeroed(&vm->memory, count + 2, sizeof *vm->resting);
     for (uint32_t number = 0; number < count + 2; number++)
         vm->blocks[number].number = number;
@@ -103,6 +104,7 @@ void load_program(struct vm *vm)
         vm->options.ties = GPSSVM_TIES_FIFO;
     load_generator(vm);
     vm->run.command = UINT32_MAX;
+    vm->routes_until = INFINITY;
     vector_push(&vm->memory, &vm->entities, NULL);
     future_reset(&vm->memory, &vm->future);
     xacts_reset(vm);
@@ -153,5 +155,6 @@ void load_unsettle(struct vm *vm)
     FOR_EACH (integral, &vm->continuous.integrals)
         unsettle_terms(vm, integral->terms, INTEGRAL_TERMS);
     vm->has_labels = false;
+    vm->routes_until = INFINITY;
     strings_unpin(vm);
 }

@@ -116,6 +116,15 @@ struct sighting {
     bool is_traced;
 };
 
+/* What commands have done since the last report. Each outweighs those before it. */
+enum since_report {
+    SINCE_REPORT_NOTHING,
+    SINCE_REPORT_CHANGES,
+    SINCE_REPORT_RESET, /* or CLEAR OFF: the statistics are gone */
+    SINCE_REPORT_CLEAR, /* the stored values too */
+    SINCE_REPORT_VALUES_AFTER_CLEAR,
+};
+
 struct run {
     enum run_state state;
     bool wants_report;
@@ -133,8 +142,12 @@ struct run {
     bool is_halted;      /* in mid-run, and no report has shown that state */
     bool is_cold;        /* the last run has not outlasted the warm-up */
     bool is_exiting;     /* work is being abandoned for Exit, not for an error */
-    bool told_of_related_seeds, told_of_used_period;
+    bool told_of_related_seeds, told_of_used_period, told_of_lost_delay;
     bool failed; /* an error stop has ended everything */
+
+    /* Not saved: they serve hosts that want only statistics. */
+    enum since_report since_report;
+    bool told_of_several_runs;
 };
 
 /* Tells a run that makes no progress. */
@@ -142,6 +155,12 @@ struct stall {
     double clock;        /* when last looked at */
     uint64_t work;       /* done since it moved */
     uint64_t next_check; /* in block entries */
+};
+
+/* A block's latest unbroken series of delays that were too short to move the clock. */
+struct lost_delays {
+    int64_t count;
+    int64_t entries; /* the block's, at the last of them */
 };
 
 enum { MESSAGE_SIZE = 4096 };
@@ -171,8 +190,12 @@ struct vm {
     struct xact_pool xacts;
     struct scan scan;
 
-    uint64_t entries_at_empty; /* all block entries so far, once the fuel is used up */
-    double period_start;       /* the clock at the last RESET or CLEAR */
+    uint64_t entries_at_empty;       /* all block entries so far, once the fuel is used up */
+    double reset_clock;              /* at the last RESET or CLEAR */
+    double period_start;             /* of the statistics: then, or at the end of the warm-up */
+    int64_t *earlier_entries;        /* by block; see warmup.h */
+    double routes_until;             /* past this, the clock is too coarse for some block's route */
+    struct lost_delays *lost_delays; /* by block; made when first needed */
     struct run run;
     struct stall stall;
 
@@ -229,9 +252,15 @@ static inline uint32_t vm_block_count(const struct vm *vm)
     return vm->program.blocks.count;
 }
 
-static inline double vm_relative_clock(const struct vm *vm)
+static inline double vm_period_length(const struct vm *vm)
 {
     return vm->clock - vm->period_start;
+}
+
+/* When GPSS/PC's SIMULATE ends the run, or infinity. */
+static inline double vm_time_limit(const struct vm *vm)
+{
+    return vm->run.time_limit > 0 ? vm->reset_clock + vm->run.time_limit : __builtin_inf();
 }
 
 static inline uint64_t vm_block_entries(const struct vm *vm)

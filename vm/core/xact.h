@@ -91,7 +91,8 @@ static ALWAYS_INLINE struct handle xact_create(struct vm *vm, int32_t priority, 
     return (struct handle){ xact, index };
 }
 
-/* Errors: it owns a facility, or is preempted from one. */
+/* Errors: it owns a facility; or is preempted from one, unless the dialect lets that claim lapse.
+ */
 void xact_check_destructible(struct vm *vm, const struct xact *xact);
 void xact_end_memberships(struct vm *vm, struct xact *xact);
 void record_drop_overflow(struct vm *vm, const struct xact *xact);

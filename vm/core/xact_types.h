@@ -87,7 +87,13 @@ struct record {
 };
 
 /* A transaction can have any number of these at once, wherever it is. */
-enum membership_kind { MEMBER_OF_QUEUE, MEMBER_OF_RETRY, MEMBER_OF_INTERRUPT, MEMBER_OF_GROUP };
+enum membership_kind {
+    MEMBER_OF_QUEUE,
+    MEMBER_OF_RETRY,
+    MEMBER_OF_INTERRUPT,
+    MEMBER_OF_GROUP,
+    MEMBER_OF_REMOVED, /* a facility's removed owners */
+};
 
 struct membership {
     uint32_t xact, entity;
@@ -95,6 +101,7 @@ struct membership {
     uint8_t kind;
     bool continues;       /* on an interrupt chain: FUNAVAIL ...,CO lets it regain the facility */
     bool came_by_preempt; /* on an interrupt chain: how it had got the facility */
+    bool is_on_record;    /* of a removed owner: see facility_remove_owner */
     union {
         struct {
             uint32_t ahead, behind; /* on the entity's roster */

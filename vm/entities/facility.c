@@ -16,6 +16,56 @@ void facility_oust_owner(struct vm *vm, struct facility *facility, bool keeps_cl
     facility_vacate(vm, facility, owner);
 }
 
+uint32_t facility_removal(const struct vm *vm, const struct facility *facility,
+                          const struct xact *xact)
+{
+    return facility->removed.first ? membership_find(vm, xact, MEMBER_OF_REMOVED, &facility->entity)
+                                   : 0;
+}
+
+/* Only the last to be removed can be on record. Membership 0 never is. */
+static struct membership *last_removal(const struct vm *vm, const struct facility *facility)
+{
+    return membership_at(vm, facility->removed.last);
+}
+
+bool facility_is_owned_on_record(const struct vm *vm, const struct facility *facility)
+{
+    return last_removal(vm, facility)->is_on_record &&
+           last_removal(vm, facility)->xact == facility->owner;
+}
+
+void facility_clear_record(struct vm *vm, struct facility *facility)
+{
+    last_removal(vm, facility)->is_on_record = false;
+}
+
+void facility_remove_owner(struct vm *vm, struct facility *facility)
+{
+    struct xact *owner = xact_at(vm, facility->owner);
+    uint32_t removal = facility_removal(vm, facility, owner);
+
+    facility_clear_record(vm, facility);
+    if (removal)
+        membership_end(vm, removal);
+    removal = membership_begin(vm, owner, MEMBER_OF_REMOVED, &facility->entity);
+    membership_at(vm, removal)->is_on_record =
+        vm->generator.kind == GENERATOR_CLASSIC && vm->traits->classic_lets_claims_lapse;
+    facility_vacate(vm, facility, owner);
+}
+
+void facility_reopen(struct vm *vm, struct facility *facility)
+{
+    const struct membership *removal = last_removal(vm, facility);
+
+    if (!removal->is_on_record) {
+        facility_hand_over(vm, facility);
+        return;
+    }
+    facility_check_new_owner(vm, xact_at(vm, removal->xact));
+    facility_install(vm, facility, handle_at(vm, removal->xact), false);
+}
+
 void facility_end_claim(struct vm *vm, uint32_t membership)
 {
     struct xact *xact = membership_xact(vm, membership);

@@ -48,6 +48,20 @@ void facility_hand_over(struct vm *vm, struct facility *facility);
 /* Takes the facility from its owner, who goes on the interrupt chain if it keeps its claim. */
 void facility_oust_owner(struct vm *vm, struct facility *facility, bool keeps_claim);
 
+/* FUNAVAIL ...,RE: the owner loses its claim, and may still RELEASE once. GPSS World also keeps it
+ * on record, against its manual, and so does a classic run: FAVAIL makes it the owner again. Such
+ * an owner may wait for the facility itself, and may be destroyed. */
+void facility_remove_owner(struct vm *vm, struct facility *facility);
+
+/* Its membership among the removed owners, or 0. */
+uint32_t facility_removal(const struct vm *vm, const struct facility *facility,
+                          const struct xact *xact);
+/* Whether it has an owner that is one only on record. */
+bool facility_is_owned_on_record(const struct vm *vm, const struct facility *facility);
+void facility_clear_record(struct vm *vm, struct facility *facility);
+/* An idle facility that has just become available goes to whoever is on record, or passes on. */
+void facility_reopen(struct vm *vm, struct facility *facility);
+
 /* Takes a transaction off an interrupt chain. If that was its last, it resumes. */
 void facility_end_claim(struct vm *vm, uint32_t membership);
 

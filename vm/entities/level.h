@@ -32,14 +32,4 @@ static ALWAYS_INLINE void level_lower(const struct vm *vm, struct level *level, 
     level->content -= units;
 }
 
-/* Starts a new measurement period. */
-static inline void level_reset(const struct vm *vm, struct level *level)
-{
-    int64_t content = level->content;
-
-    *level = (struct level){
-        .content = content, .most = content, .entries = content, .since = vm->clock
-    };
-}
-
 #endif

@@ -3,12 +3,35 @@
 #include "vm/core/chains/retry.h"
 #include "vm/core/scheduler/census.h"
 #include "vm/core/xact.h"
-#include "vm/entities/level.h"
+#include "vm/entities/statistics.h"
 #include "vm/entities/table.h"
 #include "vm/gpssh/data.h"
 #include "vm/series/series.h"
 
-static void reset_entity(struct vm *vm, struct entity *entity)
+/* Starts a count afresh. */
+static void restart(int64_t *count, int64_t *earlier, int64_t start, enum counts counts)
+{
+    *earlier = counts == COUNTS_RUN_ON ? *count - start : 0;
+    *count = start;
+}
+
+static void restart_level(const struct vm *vm, struct level *level, enum counts counts)
+{
+    restart(&level->entries, &level->earlier_entries, level->content, counts);
+    level->most = level->content;
+    level->area = 0;
+    level->since = vm->clock;
+}
+
+static void restart_table(struct table *table, enum counts counts)
+{
+    int64_t entries = table->entries;
+
+    table_empty(table);
+    restart(&entries, &table->earlier_entries, 0, counts);
+}
+
+static void restart_entity(struct vm *vm, struct entity *entity, enum counts counts)
 {
     struct facility *facility = (struct facility *)entity;
     struct storage *storage = (struct storage *)entity;
@@ -16,37 +39,42 @@ static void reset_entity(struct vm *vm, struct entity *entity)
 
     switch (entity->class) {
     case ROLE_FACILITY:
-        facility->entries = facility->owner != 0;
+        restart(&facility->entries, &facility->earlier_entries, facility->owner != 0, counts);
         facility->busy_time = 0;
         facility->since = vm->clock;
         break;
     case ROLE_STORAGE:
-        level_reset(vm, &storage->level);
+        restart_level(vm, &storage->level, counts);
         storage->least = storage->level.content;
+        storage->offered = 0;
+        storage->offered_until = vm->clock;
         break;
     case ROLE_QUEUE:
-        level_reset(vm, &queue->level);
-        queue->zero_entries = 0;
+        restart_level(vm, &queue->level, counts);
+        restart(&queue->zero_entries, &queue->earlier_zero_entries, 0, counts);
         break;
     case ROLE_USER_CHAIN:
-        level_reset(vm, &((struct user_chain *)entity)->level);
+        restart_level(vm, &((struct user_chain *)entity)->level, counts);
         break;
     case ROLE_TABLE:
-        table_empty((struct table *)entity);
+        restart_table((struct table *)entity, counts);
         break;
     default:
         break;
     }
 }
 
-void period_reset(struct vm *vm)
+void period_begin(struct vm *vm, enum counts counts)
 {
     vm->period_start = vm->clock;
+    if (counts == COUNTS_RESTART)
+        vm->reset_clock = vm->clock;
     census_take(vm);
     for (uint32_t number = 1; number <= vm_block_count(vm); number++)
-        vm->blocks[number].entries = block_current_count(vm, &vm->blocks[number]);
+        restart(&vm->blocks[number].entries, &vm->earlier_entries[number],
+                block_current_count(vm, &vm->blocks[number]), counts);
     for (uint32_t id = 1; id < vm->entities.count; id++)
-        reset_entity(vm, vm->entities.at[id]);
+        restart_entity(vm, vm->entities.at[id], counts);
     series_restart(vm);
 }
 
@@ -114,5 +142,5 @@ void period_clear(struct vm *vm, bool values_too)
         if (values_too && !is_ampervariable(vm, vm->entities.at[id]))
             zero_values(vm->entities.at[id]);
     }
-    period_reset(vm);
+    period_begin(vm, COUNTS_RESTART);
 }

@@ -18,7 +18,7 @@ static ALWAYS_INLINE double level_area(const struct level *level, double now)
 
 static inline double level_average_content(const struct vm *vm, const struct level *level)
 {
-    return ratio_or_zero(level_area(level, vm->clock), vm_relative_clock(vm));
+    return ratio_or_zero(level_area(level, vm->clock), vm_period_length(vm));
 }
 
 static inline double level_average_time(const struct vm *vm, const struct level *level)
@@ -39,9 +39,43 @@ static inline int64_t storage_free_units(const struct storage *storage)
     return units > 0 ? units : 0; /* a redefinition can leave it overfull */
 }
 
+/* The area under the capacity. Units that a smaller capacity has left inside are part of it until
+ * they leave, so use never exceeds it. */
+static inline double storage_capacity_area(const struct vm *vm, const struct storage *storage)
+{
+    int64_t units = storage->level.content + storage_free_units(storage);
+
+    return storage->offered + (double)units * (vm->clock - storage->offered_until);
+}
+
+/* Whether it has had its present capacity, and no more units, for the whole period. */
+static inline bool storage_is_steady(const struct vm *vm, const struct storage *storage)
+{
+    return storage->offered_until == vm->period_start &&
+           storage->level.content <= storage->capacity;
+}
+
+/* The originals know only the present capacity. */
+static inline bool storage_goes_by_present_capacity(const struct vm *vm,
+                                                    const struct storage *storage)
+{
+    return vm->generator.kind == GENERATOR_CLASSIC || storage_is_steady(vm, storage);
+}
+
+/* What the area under the content is measured against. */
+static inline double storage_offered(const struct vm *vm, const struct storage *storage)
+{
+    return storage_goes_by_present_capacity(vm, storage)
+               ? (double)storage->capacity * vm_period_length(vm)
+               : storage_capacity_area(vm, storage);
+}
+
 static inline double storage_utilization(const struct vm *vm, const struct storage *storage)
 {
-    return level_average_content(vm, &storage->level) / (double)storage->capacity;
+    if (storage_goes_by_present_capacity(vm, storage))
+        return level_average_content(vm, &storage->level) / (double)storage->capacity;
+    return fmin(1, ratio_or_zero(level_area(&storage->level, vm->clock),
+                                 storage_capacity_area(vm, storage)));
 }
 
 static inline double facility_busy_time(const struct vm *vm, const struct facility *facility)
@@ -51,7 +85,7 @@ static inline double facility_busy_time(const struct vm *vm, const struct facili
 
 static inline double facility_utilization(const struct vm *vm, const struct facility *facility)
 {
-    return ratio_or_zero(facility_busy_time(vm, facility), vm_relative_clock(vm));
+    return ratio_or_zero(facility_busy_time(vm, facility), vm_period_length(vm));
 }
 
 static inline double facility_average_time(const struct vm *vm, const struct facility *facility)

@@ -25,3 +25,28 @@ void storage_serve(struct vm *vm, struct storage *storage, int64_t least)
         grant(vm, storage, xact_at(vm, fitting), xact_demand(vm, xact_at(vm, fitting)));
     }
 }
+
+static void sum_capacity(const struct vm *vm, struct storage *storage)
+{
+    storage->offered = storage_capacity_area(vm, storage);
+    storage->offered_until = vm->clock;
+}
+
+void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capacity)
+{
+    if (capacity != storage->capacity)
+        sum_capacity(vm, storage);
+    storage->capacity = capacity;
+    storage_serve(vm, storage, 1);
+    entity_changed(vm, &storage->entity);
+}
+
+void storage_take_back(struct vm *vm, struct storage *storage, int64_t units)
+{
+    if (UNLIKELY(storage->level.content > storage->capacity))
+        sum_capacity(vm, storage);
+    storage_lower(vm, storage, units);
+    if (storage->delay.first)
+        storage_serve(vm, storage, 1);
+    entity_changed(vm, &storage->entity);
+}

@@ -24,7 +24,13 @@ static ALWAYS_INLINE void storage_forget_demand(struct vm *vm, struct xact *xact
  * fewer than `least` units are free: only an unavailable storage has made anyone wait for 0. */
 void storage_serve(struct vm *vm, struct storage *storage, int64_t least);
 
-/* At least that many units are in use. */
+/* Keeps the content, even if that is more, and lets in those that now fit. */
+void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capacity);
+
+/* Takes back units that are in use, and lets in those that now fit. */
+void storage_take_back(struct vm *vm, struct storage *storage, int64_t units);
+
+/* At least that many units are in use, and no more than the capacity. */
 static ALWAYS_INLINE void storage_lower(struct vm *vm, struct storage *storage, int64_t units)
 {
     level_lower(vm, &storage->level, units);

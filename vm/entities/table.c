@@ -29,7 +29,7 @@ static void attach(struct table *table, struct queue *queue)
 
 static void zero_sums(struct table *table)
 {
-    table->entries = 0;
+    table->entries = table->earlier_entries = 0;
     table->sum = table->origin = table->shifted_sum = table->shifted_squares = 0;
 }
 

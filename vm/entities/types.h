@@ -26,6 +26,7 @@ struct level {
     int64_t content, most, entries;
     double area; /* under the content, up to `since` */
     double since;
+    int64_t earlier_entries; /* see warmup.h */
 };
 
 struct facility {
@@ -39,6 +40,8 @@ struct facility {
     double since;
     struct chain delay, pending;
     struct roster interrupt;
+    struct roster removed; /* owners that FUNAVAIL ...,RE has sent away */
+    int64_t earlier_entries;
 };
 
 struct storage {
@@ -47,6 +50,8 @@ struct storage {
     int64_t capacity, least;
     bool unavailable;
     struct chain delay;
+    double offered; /* the area under the capacity, up to `offered_until` */
+    double offered_until;
 };
 
 struct queue {
@@ -54,6 +59,7 @@ struct queue {
     struct level level;
     int64_t zero_entries;
     struct table *first_table; /* of its Q-tables; derived */
+    int64_t earlier_zero_entries;
 };
 
 struct user_chain {
@@ -83,6 +89,7 @@ struct table {
     double origin, shifted_sum, shifted_squares;
     struct queue *queue; /* of a Q-table */
     struct table *next_of_queue;
+    int64_t earlier_entries;
 };
 
 struct function {

@@ -6,7 +6,7 @@
 #include "vm/core/evaluator/arithmetic.h"
 #include "vm/core/scheduler/stall.h"
 
-enum { MOST_PASSES = 10000 };
+enum { MOST_PASSES = 10000, MOST_RANKED_CELLS = 2500 };
 
 /* Residuals below this share of the largest value are only rounding. */
 #define ROUNDING 1e-13
@@ -112,15 +112,22 @@ static bool is_orthogonal(struct vm *vm, const struct analysis *analysis, unsign
     return holds;
 }
 
+static int64_t cells_in_use(struct vm *vm, const struct analysis *analysis, unsigned factors)
+{
+    struct tally *cells = tally_cells(vm, analysis, factors);
+    int64_t count = 0;
+
+    for (size_t cell = analysis_cell_count(analysis, factors); cell--;)
+        count += cells[cell].count > 0;
+    memory_free(&vm->memory, cells);
+    return count;
+}
+
 /* One for each cell in use, less those of the mean and of the effects within this one. */
 static int64_t freedom_of(struct vm *vm, const struct analysis *analysis, unsigned factors)
 {
-    struct tally *cells = tally_cells(vm, analysis, factors);
-    int64_t freedom = -1;
+    int64_t freedom = cells_in_use(vm, analysis, factors) - 1;
 
-    for (size_t cell = analysis_cell_count(analysis, factors); cell--;)
-        freedom += cells[cell].count > 0;
-    memory_free(&vm->memory, cells);
     for (unsigned i = 0; i < analysis->effect_count; i++) {
         if (!(analysis->effects[i].factors & ~factors))
             freedom -= analysis->effects[i].freedom;
@@ -169,6 +176,83 @@ static void add_effects(struct vm *vm, struct analysis *analysis, unsigned facto
         add_effects(vm, analysis, factors | 1U << factor, factor + 1, more - 1);
 }
 
+/* For each pair of cells of the first effects, how many observations lie in both. */
+struct overlaps {
+    size_t starts[FACTOR_SETS + 1]; /* by effect, of its cells; place 0 is the mean's */
+    size_t size;
+    double *counts; /* a square, of which the upper half is used */
+};
+
+static void count_overlaps(struct vm *vm, const struct analysis *analysis, unsigned effects,
+                           struct overlaps *overlaps)
+{
+    size_t cells[FACTOR_SETS + 1] = { 0 };
+
+    overlaps->counts = memory_zeroed(&vm->memory, overlaps->size * overlaps->size, sizeof(double));
+    FOR_EACH (observation, &analysis->observations) {
+        for (unsigned i = 0; i < effects; i++)
+            cells[i + 1] = overlaps->starts[i] +
+                           analysis_cell(analysis, analysis->effects[i].factors, observation);
+        for (unsigned i = 0; i <= effects; i++) {
+            for (unsigned j = i; j <= effects; j++)
+                overlaps->counts[cells[i] * overlaps->size + cells[j]]++;
+        }
+    }
+}
+
+/* One step of Gaussian elimination. False if the cell tells nothing that those before it do not. */
+static bool eliminate(struct overlaps *overlaps, size_t cell, double least)
+{
+    const double *pivot = overlaps->counts + cell * overlaps->size;
+
+    if (pivot[cell] <= least)
+        return false;
+    for (size_t row = cell + 1; row < overlaps->size; row++) {
+        double share = pivot[row] / pivot[cell];
+
+        for (size_t column = row; share != 0 && column < overlaps->size; column++)
+            overlaps->counts[row * overlaps->size + column] -= share * pivot[column];
+    }
+    return true;
+}
+
+/* Where cells are empty, effects can be confounded, and counting cells overstates their freedom.
+ * Each really has the rank that it adds to those before it. */
+static void correct_freedoms(struct vm *vm, struct analysis *analysis)
+{
+    unsigned all = analysis_all_factors(analysis), effects = analysis->effect_count;
+    int64_t left = cells_in_use(vm, analysis, all) - 1;
+    struct overlaps overlaps = { .starts = { 1 } };
+
+    if (!effects || (size_t)left + 1 == analysis_cell_count(analysis, all))
+        return;
+    effects -= analysis->effects[effects - 1].factors == all; /* it takes whatever is left */
+    for (unsigned i = 0; i < effects; i++)
+        overlaps.starts[i + 1] =
+            overlaps.starts[i] + analysis_cell_count(analysis, analysis->effects[i].factors);
+    overlaps.size = overlaps.starts[effects];
+    if (overlaps.size > MOST_RANKED_CELLS) {
+        vm_note(vm, "warning: ANOVA cannot check so large a design for confounded effects, which "
+                    "would have fewer degrees of freedom than it shows");
+        return;
+    }
+
+    double least = fmax(1e-7, 1e-12 * analysis->observations.count);
+    count_overlaps(vm, analysis, effects, &overlaps);
+    eliminate(&overlaps, 0, least);
+    analysis->error.freedom = analysis->total.freedom;
+    for (unsigned i = 0; i < analysis->effect_count; i++) {
+        struct variation *effect = &analysis->effects[i];
+
+        effect->freedom = i < effects ? 0 : left;
+        for (size_t cell = overlaps.starts[i]; i < effects && cell < overlaps.starts[i + 1]; cell++)
+            effect->freedom += eliminate(&overlaps, cell, least);
+        left -= effect->freedom;
+        analysis->error.freedom -= effect->freedom;
+    }
+    memory_free(&vm->memory, overlaps.counts);
+}
+
 static double residual_squares(const struct analysis *analysis)
 {
     double squares = 0, largest = 0;
@@ -192,5 +276,7 @@ void analysis_fit(struct vm *vm, struct analysis *analysis, unsigned order)
     analysis->is_orthogonal = is_orthogonal(vm, analysis, order);
     for (unsigned size = 1; size <= order; size++)
         add_effects(vm, analysis, 0, 0, size);
+    if (!analysis->is_orthogonal)
+        correct_freedoms(vm, analysis);
     analysis->error.squares = residual_squares(analysis);
 }

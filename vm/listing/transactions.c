@@ -107,10 +107,9 @@ static void print_relation(const struct lister *lister, const char *relation,
 static void print_memberships(const struct lister *lister, const struct xact *xact)
 {
     static const char *const relations[] = {
-        [MEMBER_OF_QUEUE] = "counted in",
-        [MEMBER_OF_RETRY] = "retries on",
-        [MEMBER_OF_INTERRUPT] = "preempted at",
-        [MEMBER_OF_GROUP] = "member of",
+        [MEMBER_OF_QUEUE] = "counted in",       [MEMBER_OF_RETRY] = "retries on",
+        [MEMBER_OF_INTERRUPT] = "preempted at", [MEMBER_OF_GROUP] = "member of",
+        [MEMBER_OF_REMOVED] = "removed from",
     };
     const struct vm *vm = lister->vm;
 

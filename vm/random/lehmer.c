@@ -192,5 +192,5 @@ bool lehmer_chance(struct lehmer *state, double probability)
 {
     if (state->is_gpssh)
         return gpssh_fraction(state) < probability;
-    return (double)below(state, 1000) + 0.5 <= 1000 * probability;
+    return probability != 0 && (double)below(state, 1000) + 0.5 <= 1000 * probability;
 }

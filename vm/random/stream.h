@@ -101,7 +101,7 @@ static ALWAYS_INLINE double stream_exponential(struct stream *stream)
     return exponential;
 }
 
-/* True with the given probability. Always draws. */
+/* True with the given probability. Only GPSS World's generator spares the draw for 0. */
 static ALWAYS_INLINE bool stream_chance(struct stream *stream, double probability)
 {
     if (stream_is_modern(stream))

@@ -87,53 +87,131 @@ static void add_chain(struct builder *builder, enum report_section section, stru
     }
 }
 
+static void add_section(struct builder *builder, enum report_section section)
+{
+    struct vm *vm = builder->vm;
+
+    if (section == SECTION_CLOCK) {
+        builder_begin_section(builder, SECTION_CLOCK, NULL);
+        put_real(builder, "start", vm->period_start);
+        put_real(builder, "end", vm->clock);
+    } else if (section == SECTION_NAMES) {
+        add_names(builder);
+    } else if (section == SECTION_BLOCKS) {
+        add_blocks(builder);
+    } else if (section == SECTION_CURRENT_CHAIN) {
+        add_chain(builder, section, inspect_current_chain(vm, builder->most_listed));
+    } else if (section == SECTION_FUTURE_CHAIN) {
+        add_chain(builder, section, inspect_future_chain(vm, builder->most_listed));
+    } else {
+        report_add_entities(builder, section);
+    }
+}
+
+static void add_present_section(void *context)
+{
+    struct builder *builder = context;
+
+    add_section(builder, builder->section);
+}
+
+static void add_history(void *context)
+{
+    struct builder *builder = context;
+
+    series_conclude(builder->vm, &builder->report.history);
+}
+
+/* Takes out what there is of a section, and gives back its memory. */
+static void drop_section(struct builder *builder, enum report_section section,
+                         const struct report *before)
+{
+    struct vm *vm = builder->vm;
+    struct report *report = &builder->report;
+
+    builder_free_scratch(builder);
+    report->characters.count = before->characters.count;
+    for (enum report_section part = 0; part < SECTION_COUNT; part++) {
+        report->sections[part].cells.count = before->sections[part].cells.count;
+        if (!report->sections[part].cells.count)
+            vector_free(&vm->memory, &report->sections[part].cells);
+    }
+    if (section == SECTION_NAMES || section == SECTION_BLOCKS)
+        report->sections[section].omitted =
+            section == SECTION_NAMES ? vm->names.count : vm_block_count(vm);
+    else if (section < SECTION_CURRENT_CHAIN)
+        report->sections[section].omitted = report_entity_count(vm, section);
+}
+
+/* The report of an unfinished run is the last word on it, so what fits is better than nothing. */
+static void add_section_if_it_fits(struct builder *builder, enum report_section section)
+{
+    struct report before = builder->report;
+
+    builder->section = section;
+    if (memory_guard(&builder->vm->memory, add_present_section, builder) != GUARD_DONE)
+        drop_section(builder, section, &before);
+}
+
 static void build(void *context)
+{
+    struct builder *builder = context;
+    struct vm *vm = builder->vm;
+    bool is_complete = builder->report.cause == REPORT_COMPLETE;
+
+    for (enum report_section section = 0; section < TOP_SECTION_COUNT; section++) {
+        if (vm->host.statistics_only &&
+            (section == SECTION_NAMES || section >= SECTION_CURRENT_CHAIN))
+            continue;
+        if (is_complete || section == SECTION_CLOCK || vm->host.statistics_only)
+            add_section(builder, section);
+        else
+            add_section_if_it_fits(builder, section);
+    }
+    if (is_complete)
+        add_history(builder);
+    else if (report_lacks_section(&builder->report, SECTION_BLOCKS) ||
+             memory_guard(&vm->memory, add_history, builder) != GUARD_DONE)
+        history_free(&vm->memory, &builder->report.history);
+}
+
+struct report report_make(struct vm *vm, enum report_cause cause)
 {
     static const size_t most_listed[] = {
         [GPSSVM_CHAINS_FIRST_1000] = LISTED_BY_DEFAULT,
         [GPSSVM_CHAINS_NONE] = 0,
         [GPSSVM_CHAINS_FULL] = SIZE_MAX,
     };
-    struct builder *builder = context;
-    struct vm *vm = builder->vm;
-    size_t most = most_listed[vm->options.chains];
-
-    builder_begin_section(builder, SECTION_CLOCK, NULL);
-    put_real(builder, "start", vm->period_start);
-    put_real(builder, "end", vm->clock);
-    if (!vm->host.statistics_only)
-        add_names(builder);
-    add_blocks(builder);
-    series_conclude(vm, &builder->report.history);
-    for (enum report_section section = 0; section < TOP_SECTION_COUNT; section++)
-        report_add_entities(builder, section);
-    if (!vm->host.statistics_only) {
-        add_chain(builder, SECTION_CURRENT_CHAIN, inspect_current_chain(vm, most));
-        add_chain(builder, SECTION_FUTURE_CHAIN, inspect_future_chain(vm, most));
-    } else if (vm->results.reports.count) {
-        report_free(&vm->memory, &vm->results.reports.at[--vm->results.reports.count]);
-    }
-    vector_push(&vm->memory, &vm->results.reports, builder->report);
-    series_forget_old(vm);
-}
-
-void report_build(struct vm *vm, enum report_cause cause)
-{
     struct builder builder = {
         .vm = vm,
         .report = { .cause = cause, .lines_before = vm->results.journal.count },
+        .most_listed = most_listed[vm->options.chains],
     };
 
     census_take(vm);
 
     enum guard_result result = memory_guard(&vm->memory, build, &builder);
 
-    memory_free(&vm->memory, builder.list);
-    memory_free(&vm->memory, builder.parameters);
+    builder_free_scratch(&builder);
     if (result != GUARD_DONE) {
         report_free(&vm->memory, &builder.report);
         memory_exhausted(&vm->memory);
     }
+    return builder.report;
+}
+
+void report_build(struct vm *vm, enum report_cause cause)
+{
+    struct results *results = &vm->results;
+
+    if (vm->host.statistics_only && results->reports.count)
+        report_free(&vm->memory, &results->reports.at[--results->reports.count]);
+    vector_reserve(&vm->memory, &results->reports, 1);
+
+    struct report report = report_make(vm, cause);
+    vector_push(&vm->memory, &results->reports, report);
+    vm->run.since_report = SINCE_REPORT_NOTHING;
+    series_forget_old(vm);
 }
 
 struct report report_glance(struct vm *vm, enum report_section section)
@@ -141,11 +219,7 @@ struct report report_glance(struct vm *vm, enum report_section section)
     struct builder builder = { .vm = vm };
 
     census_take(vm);
-    if (section == SECTION_NAMES)
-        add_names(&builder);
-    if (section == SECTION_BLOCKS)
-        add_blocks(&builder);
-    report_add_entities(&builder, section);
-    memory_free(&vm->memory, builder.list);
+    add_section(&builder, section);
+    builder_free_scratch(&builder);
     return builder.report;
 }

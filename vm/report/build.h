@@ -11,5 +11,7 @@ void report_build(struct vm *vm, enum report_cause cause);
 
 /* One section of names, blocks or entities, in a report that the caller frees. */
 struct report report_glance(struct vm *vm, enum report_section section);
+/* The same report as report_build's, which the caller frees. */
+struct report report_make(struct vm *vm, enum report_cause cause);
 
 #endif

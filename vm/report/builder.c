@@ -12,6 +12,15 @@ void builder_begin_section(struct builder *builder, enum report_section section,
     builder->section = section;
 }
 
+void builder_free_scratch(struct builder *builder)
+{
+    memory_free(&builder->vm->memory, builder->list);
+    memory_free(&builder->vm->memory, builder->parameters);
+    memory_free(&builder->vm->memory, builder->texts);
+    builder->list = builder->parameters = NULL;
+    builder->texts = NULL;
+}
+
 static void put(struct builder *builder, const char *key, struct cell cell)
 {
     struct report_table *table = &builder->report.sections[builder->section];
@@ -53,15 +62,34 @@ void put_text(struct builder *builder, const char *key, const char *text)
     report->characters.count += (uint32_t)size;
 }
 
+/* Values that share a string share its text. */
+static void put_string(struct builder *builder, const char *key, struct value string)
+{
+    struct vm *vm = builder->vm;
+
+    if (!builder->texts)
+        builder->texts =
+            memory_zeroed(&vm->memory, vm->strings.slots.count, sizeof *builder->texts);
+
+    uint32_t *known = &builder->texts[string.string];
+    if (*known) {
+        put(builder, key, (struct cell){ .kind = CELL_TEXT, .text = *known - 1 });
+        return;
+    }
+    *known = builder->report.characters.count + 1;
+    put_text(builder, key, string_of(vm, string).bytes);
+}
+
 void put_value(struct builder *builder, const char *key, struct value value)
 {
     if (value.type == VALUE_INTEGER)
         put_integer(builder, key, value.integer);
     else if (value.type == VALUE_REAL)
         put_real(builder, key, value.real);
+    else if (value.type == VALUE_STRING)
+        put_string(builder, key, value);
     else
-        put_text(builder, key,
-                 value.type == VALUE_STRING ? string_of(builder->vm, value).bytes : NULL);
+        put_none(builder, key);
 }
 
 void put_identity(struct builder *builder, const struct entity *entity)

@@ -10,14 +10,18 @@ struct builder {
     struct vm *vm;
     struct report report;
     enum report_section section; /* where cells go */
+    size_t most_listed;          /* of an event chain */
 
     /* Scratch arrays, kept here so that they can be freed if memory runs out. */
     void *list;
     struct parameter_value *parameters;
+    uint32_t *texts; /* by the VM's string: its offset in the report + 1, once it is there */
 };
 
 /* Starts a section whose rows come from a scratch array, which the builder now owns. */
 void builder_begin_section(struct builder *builder, enum report_section section, void *list);
+
+void builder_free_scratch(struct builder *builder);
 
 void put_none(struct builder *builder, const char *key);
 void put_integer(struct builder *builder, const char *key, int64_t integer);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/csv.h"
+#include "common/printable.h"
 #include "vm/report/formats.h"
 
 struct tidy {
@@ -163,6 +164,26 @@ static void write_description(struct tidy *tidy, const struct run_description *r
         write_line(tidy, "warmup", (struct cell){ .kind = CELL_REAL, .real = options->warmup });
 }
 
+static void write_settings(struct tidy *tidy, const struct results *results)
+{
+    FOR_EACH (setting, &results->settings) {
+        char statistic[sizeof "value_from/" + sizeof(struct real_digits)] = "value";
+
+        if (setting->is_late)
+            snprintf(statistic, sizeof statistic, "value_from/%s",
+                     printable_real(setting->clock).text);
+        csv_empty(&tidy->csv);
+        csv_text(&tidy->csv, "settings");
+        csv_text(&tidy->csv, setting->name);
+        csv_text(&tidy->csv, statistic);
+        if (setting->number.kind == CELL_NONE)
+            csv_text(&tidy->csv, setting->text);
+        else
+            write_cell(tidy, setting->number);
+        csv_end_row(&tidy->csv);
+    }
+}
+
 void results_write_csv(const struct results *results, const struct run_description *run, FILE *out)
 {
     struct tidy tidy = { .csv.out = out };
@@ -170,6 +191,7 @@ void results_write_csv(const struct results *results, const struct run_descripti
 
     fputs("report,section,entity,statistic,value\n", out);
     write_description(&tidy, run);
+    write_settings(&tidy, results);
     FOR_EACH (report, &results->reports) {
         write_journal(&tidy, results, written, report->lines_before);
         written = report->lines_before;

@@ -173,14 +173,15 @@ static bool lacks_shape(const struct entity *entity)
     return entity->class == ROLE_TABLE && !((const struct table *)entity)->class_count;
 }
 
+uint32_t report_entity_count(const struct vm *vm, enum report_section section)
+{
+    return vm->registries[entity_sections[section].class].id_of.count;
+}
+
 void report_add_entities(struct builder *builder, enum report_section section)
 {
     const struct entity_section *kind = &entity_sections[section];
     size_t count;
-
-    if (!kind->make)
-        return;
-
     struct entity **entities = inspect_entities(builder->vm, kind->class, &count);
     builder_begin_section(builder, section, entities);
     for (size_t i = 0; i < count; i++) {

@@ -4,7 +4,8 @@
 
 #include "vm/report/builder.h"
 
-/* Does nothing unless the section is one of entities. */
+/* The section is one of entities. */
 void report_add_entities(struct builder *builder, enum report_section section);
+uint32_t report_entity_count(const struct vm *vm, enum report_section section);
 
 #endif

@@ -120,11 +120,61 @@ static void write_report(const struct report *report, FILE *out)
     fputs(",\n", out);
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++)
         write_section(report, section, out);
-    fprintf(out,
-            "      \"omitted\": {\"current_chain\": %" PRIu64 ", \"future_chain\": %" PRIu64
-            "}\n    }",
-            report->sections[SECTION_CURRENT_CHAIN].omitted,
-            report->sections[SECTION_FUTURE_CHAIN].omitted);
+    fputs("      \"omitted\": {", out);
+    for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++) {
+        if (section >= SECTION_CURRENT_CHAIN || report_lacks_section(report, section))
+            fprintf(out, "\"%s\": %" PRIu64 "%s", section_table[section].key,
+                    report->sections[section].omitted,
+                    section + 1 < TOP_SECTION_COUNT ? ", " : "}\n    }");
+    }
+}
+
+static void write_setting(const struct setting *setting, FILE *out)
+{
+    if (setting->number.kind == CELL_INTEGER)
+        fprintf(out, "%" PRId64, setting->number.integer);
+    else if (setting->number.kind == CELL_REAL)
+        json_write_real(setting->number.real, out);
+    else
+        json_write_text(setting->text, out);
+}
+
+static void write_setting_history(const struct results *results, FILE *out)
+{
+    fputs("  \"setting_history\": [", out);
+    for (uint32_t index = 0; index < results->settings.count; index++) {
+        const struct setting *setting = &results->settings.at[index];
+
+        begin_item(index, 2, out);
+        fputs("{\"name\": ", out);
+        json_write_text(setting->name, out);
+        fputs(", \"value\": ", out);
+        write_setting(setting, out);
+        fputs(", \"from\": ", out);
+        json_write_real(setting->clock, out);
+        fprintf(out, ", \"reports_before\": %" PRIu32 "}", setting->reports_before);
+    }
+    end_array(results->settings.count, 2, out);
+    fputs(",\n", out);
+}
+
+static void write_settings(const struct results *results, FILE *out)
+{
+    const char *separator = "";
+
+    fputs("  \"settings\": {", out);
+    FOR_EACH (setting, &results->settings) {
+        if (setting != results_latest_setting(results, setting->name))
+            continue;
+        fputs(separator, out);
+        json_write_text(setting->name, out);
+        fputs(": ", out);
+        write_setting(setting, out);
+        separator = ", ";
+    }
+    fputs("},\n", out);
+    if (results->settings.count && vector_last(&results->settings)->is_late)
+        write_setting_history(results, out);
 }
 
 static void write_description(const struct run_description *run, FILE *out)
@@ -155,6 +205,7 @@ void results_write_json(const struct results *results, const struct run_descript
 {
     fputs("{\n", out);
     write_description(run, out);
+    write_settings(results, out);
 
     fputs("  \"journal\": [", out);
     for (uint32_t index = 0; index < results->journal.count; index++) {

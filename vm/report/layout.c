@@ -63,7 +63,12 @@ static void write_integer(int64_t value, int width, int decimals, FILE *out)
 
 static void write_text(const char *text, int width, const char *quote, FILE *out)
 {
-    size_t used = printable_width(text) + 2 * strlen(quote);
+    enum { FILLS_ANY_FIELD = 4096 }; /* bytes; measuring a huge string would be slow */
+    size_t used = strnlen(text, FILLS_ANY_FIELD);
+
+    if (used < FILLS_ANY_FIELD)
+        used = printable_width(text) + 2 * strlen(quote);
+
     int padding = used < (size_t)abs(width) ? abs(width) - (int)used : 0;
 
     fprintf(out, "%*s%s", width > 0 ? padding : 0, "", quote);

@@ -64,6 +64,15 @@ void results_add_line(struct memory *memory, struct results *results, const char
     results->journal.at[results->journal.count++] = line;
 }
 
+struct setting *results_latest_setting(const struct results *results, const char *name)
+{
+    for (uint32_t index = results->settings.count; index--;) {
+        if (strcmp(results->settings.at[index].name, name) == 0)
+            return &results->settings.at[index];
+    }
+    return NULL;
+}
+
 void report_free(struct memory *memory, struct report *report)
 {
     vector_free(memory, &report->characters);
@@ -75,6 +84,11 @@ void report_free(struct memory *memory, struct report *report)
 uint32_t report_row_count(const struct report *report, enum report_section section)
 {
     return report->sections[section].cells.count / section_width(section);
+}
+
+bool report_lacks_section(const struct report *report, enum report_section section)
+{
+    return section < SECTION_CURRENT_CHAIN && report->sections[section].omitted;
 }
 
 struct row report_row(const struct report *report, enum report_section section, uint32_t index)

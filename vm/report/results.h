@@ -71,7 +71,7 @@ struct cell {
 
 struct report_table {
     VECTOR(struct cell) cells; /* row after row */
-    uint64_t omitted;          /* rows left out at the end */
+    uint64_t omitted; /* rows left out at the end: of a long chain, or for lack of memory */
 };
 
 enum report_cause { REPORT_COMPLETE, REPORT_ERROR_STOP, REPORT_STOPPED_EARLY };
@@ -93,13 +93,26 @@ struct report {
     struct history history; /* only the latest reports keep theirs */
 };
 
+/* A value that the host has put in place of the model's. */
+struct setting {
+    char *name, *text;
+    struct cell number; /* CELL_NONE unless the text is just that */
+    bool is_late;       /* the run had begun, and had come this far: */
+    double clock;
+    uint32_t reports_before;
+};
+
 /* All zeros is empty. */
 struct results {
+    VECTOR(struct setting) settings; /* in order; only a late one repeats a name */
     VECTOR(char *) journal;
     VECTOR(struct report) reports;
 };
 
 void results_add_line(struct memory *memory, struct results *results, const char *text);
+
+/* Null if that name has not been set. */
+struct setting *results_latest_setting(const struct results *results, const char *name);
 
 void report_free(struct memory *memory, struct report *report);
 
@@ -110,6 +123,8 @@ struct row {
 };
 
 uint32_t report_row_count(const struct report *report, enum report_section section);
+/* Whether a report that had to be made in any case had no room for that section. */
+bool report_lacks_section(const struct report *report, enum report_section section);
 struct row report_row(const struct report *report, enum report_section section, uint32_t index);
 /* One of the rows that a CELL_ROWS holds. */
 struct row report_inner_row(const struct report *report, struct cell rows, uint32_t index);

@@ -195,6 +195,9 @@ static void write_section(const struct report *report, enum report_section secti
 {
     uint32_t count = report_row_count(report, section);
 
+    if (report_lacks_section(report, section))
+        fprintf(out, "\n\n%s\n   ... %" PRIu64 " left out, for lack of memory\n",
+                text_sections[section].heading, report->sections[section].omitted);
     if (!count)
         return;
     if (section == SECTION_BLOCKS && !report_row_count(report, SECTION_NAMES))
@@ -208,7 +211,22 @@ static void write_section(const struct report *report, enum report_section secti
 
 #define TITLE_INDENT "           "
 
-static void write_title(const struct run_description *run, enum report_cause cause, FILE *out)
+static void write_settings(const struct results *results, uint32_t report, FILE *out)
+{
+    FOR_EACH (setting, &results->settings) {
+        if (setting->reports_before > report)
+            continue;
+        fputs(TITLE_INDENT "Setting:   ", out);
+        printable_write(setting->name, out);
+        fputc('=', out);
+        printable_write(setting->text, out);
+        if (setting->is_late)
+            fprintf(out, ", from time %.15g", setting->clock);
+        fputc('\n', out);
+    }
+}
+
+static void write_title(const struct run_description *run, FILE *out)
 {
     const struct dialect_traits *dialect = &dialect_table[run->dialect];
 
@@ -230,18 +248,27 @@ static void write_title(const struct run_description *run, enum report_cause cau
                 run->options.replication);
     if (run->options.warmup > 0)
         fprintf(out, TITLE_INDENT "Warm-up:   %.15g\n", run->options.warmup);
-    if (cause != REPORT_COMPLETE)
-        fprintf(out, "\n" TITLE_INDENT "INCOMPLETE: the run %s.\n", report_shortfall(cause));
 }
 
-static void write_report(const struct report *report, const struct run_description *run, FILE *out)
+static uint64_t count_of(const struct report *report, enum report_section section)
 {
-    write_title(run, report->cause, out);
+    return report_row_count(report, section) + report->sections[section].omitted;
+}
+
+static void write_report(const struct results *results, uint32_t index,
+                         const struct run_description *run, FILE *out)
+{
+    const struct report *report = &results->reports.at[index];
+
+    write_title(run, out);
+    write_settings(results, index, out);
+    if (report->cause != REPORT_COMPLETE)
+        fprintf(out, "\n" TITLE_INDENT "INCOMPLETE: the run %s.\n",
+                report_shortfall(report->cause));
     fputs("\n           START TIME           END TIME  BLOCKS  FACILITIES  STORAGES\n", out);
     layout_write("{start:21.3}{end:19.3}", report_row(report, SECTION_CLOCK, 0), out);
-    fprintf(out, "%6u%9u%11u\n", report_row_count(report, SECTION_BLOCKS),
-            report_row_count(report, SECTION_FACILITIES),
-            report_row_count(report, SECTION_STORAGES));
+    fprintf(out, "%6" PRIu64 "%9" PRIu64 "%11" PRIu64 "\n", count_of(report, SECTION_BLOCKS),
+            count_of(report, SECTION_FACILITIES), count_of(report, SECTION_STORAGES));
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++)
         write_section(report, section, out);
     fputc('\n', out);
@@ -270,7 +297,7 @@ void results_write_text_since(const struct results *results, const struct run_de
 
         write_journal(results, written, report->lines_before, out);
         written = report->lines_before;
-        write_report(report, run, out);
+        write_report(results, index, run, out);
     }
     write_journal(results, written, results->journal.count, out);
 }

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "vm/entities/entity.h"
 #include "vm/entities/statistics.h"
 #include "vm/series/probe.h"
 
@@ -24,6 +23,8 @@ static void begin_period(struct vm *vm)
     history->start = vm->clock;
     history->step = first_step(vm);
     history->count = history->carries.count = 0;
+    FOR_EACH (follower, &vm->series.followers)
+        follower->known = 0;
 }
 
 void series_switch_on(struct vm *vm)
@@ -51,16 +52,21 @@ void series_follow(struct vm *vm, uint32_t most)
 {
     struct series *series = &vm->series;
 
-    for (; series->entities_seen < vm->entities.count &&
-           series->history.curves.count - series->plots.count < most;
+    for (; series->entities_seen < vm->entities.count && series->followers.count < most;
          series->entities_seen++) {
         const struct entity *entity = vm->entities.at[series->entities_seen];
 
-        if (entity && (entity->class == ROLE_QUEUE || entity->class == ROLE_STORAGE))
-            vector_push(&vm->memory, &series->history.curves,
-                        (struct curve){ .kind = entity->class == ROLE_QUEUE ? CURVE_OF_QUEUE
-                                                                            : CURVE_OF_STORAGE,
-                                        .number = entity->number });
+        if (!entity || (entity->class != ROLE_QUEUE && entity->class != ROLE_STORAGE))
+            continue;
+        vector_reserve(&vm->memory, &series->followers, 1);
+        vector_push(
+            &vm->memory, &series->history.curves,
+            (struct curve){ .kind = entity->class == ROLE_QUEUE ? CURVE_OF_QUEUE : CURVE_OF_STORAGE,
+                            .number = entity->number });
+        /* Queues and storages begin alike. Its samples so far are zeros, or are being restored. */
+        vector_push(&vm->memory, &series->followers,
+                    (struct follower){ .level = &((const struct queue *)entity)->level,
+                                       .known = series->history.count });
     }
 }
 
@@ -79,45 +85,93 @@ void series_follow_plot(struct vm *vm)
         curve->values[sample] = NAN;
 }
 
-static double curve_value(struct vm *vm, const struct curve *curve, struct moment moment)
+static struct curve *curve_of(const struct series *series, const struct follower *follower)
 {
-    if (curve->kind == CURVE_OF_PLOT)
-        return probe_value(vm, &vm->series.plots.at[curve->number].program, moment);
-
-    /* Queues and storages begin alike. */
-    const struct queue *queue = (const struct queue *)entity_lookup(
-        vm, curve->kind == CURVE_OF_QUEUE ? ROLE_QUEUE : ROLE_STORAGE, curve->number);
-    return level_area(&queue->level, moment.time);
+    return &series->history.curves.at[series->plots.count + (follower - series->followers.at)];
 }
 
-static void take_sample(struct vm *vm, struct history *history, struct moment moment)
+static void fill_in(const struct series *series, struct follower *follower)
 {
-    FOR_EACH (curve, &history->curves)
-        curve->values[history->count] = curve_value(vm, curve, moment);
+    const struct history *history = &series->history;
+    const struct level was = { .content = follower->content,
+                               .area = follower->area,
+                               .since = follower->since };
+    double *values = curve_of(series, follower)->values;
+
+    for (uint32_t sample = follower->known; sample < history->count; sample++)
+        values[sample] = level_area(&was, history->start + sample * history->step);
+    follower->known = history->count;
+}
+
+void series_fill_in(struct vm *vm)
+{
+    FOR_EACH (follower, &vm->series.followers)
+        fill_in(&vm->series, follower);
+}
+
+static void notice_changes(struct series *series)
+{
+    FOR_EACH (follower, &series->followers) {
+        const struct level *level = follower->level;
+
+        if (level->since == follower->since && level->content == follower->content &&
+            level->area == follower->area)
+            continue;
+        if (follower->known < series->history.count)
+            fill_in(series, follower);
+        follower->content = level->content;
+        follower->area = level->area;
+        follower->since = level->since;
+    }
+}
+
+static void sample_plots(struct vm *vm, struct history *history, struct moment moment)
+{
+    for (uint32_t plot = 0; plot < vm->series.plots.count; plot++)
+        history->curves.at[plot].values[history->count] =
+            probe_value(vm, &vm->series.plots.at[plot].program, moment);
     history->count++;
 }
 
-static void double_step(struct history *history)
+/* Keeps the first of every `stride` samples, and returns how many those are. */
+static uint32_t thin_out(struct curve *curve, uint32_t count, uint32_t stride)
 {
-    history->step *= 2;
-    history->count = (history->count + 1) / 2;
-    FOR_EACH (curve, &history->curves) {
-        for (size_t sample = 1; sample < history->count; sample++)
-            curve->values[sample] = curve->values[2 * sample];
+    uint32_t kept = (count + stride - 1) / stride;
+
+    for (size_t sample = 1; sample < kept; sample++)
+        curve->values[sample] = curve->values[sample * stride];
+    return kept;
+}
+
+/* Doubles the step until the samples up to the clock fit. */
+static void lengthen_step(struct vm *vm)
+{
+    struct series *series = &vm->series;
+    struct history *history = &series->history;
+    uint32_t stride = 1;
+
+    while (history->start + MOST_SAMPLES * history->step < vm->clock) {
+        history->step *= 2;
+        stride *= stride < MOST_SAMPLES ? 2 : 1;
     }
+    if (stride == 1)
+        return;
+    for (uint32_t plot = 0; plot < series->plots.count; plot++)
+        thin_out(&history->curves.at[plot], history->count, stride);
+    FOR_EACH (follower, &series->followers)
+        follower->known = thin_out(curve_of(series, follower), follower->known, stride);
+    history->count = (history->count + stride - 1) / stride;
 }
 
 void series_catch_up(struct vm *vm, double from)
 {
-    struct history *history = &vm->series.history;
-
     if (series_due(vm) >= vm->clock)
         return;
     series_follow(vm, MOST_FOLLOWED);
-    while (history->start + MOST_SAMPLES * history->step < vm->clock)
-        double_step(history);
+    lengthen_step(vm);
+    notice_changes(&vm->series);
     while (series_due(vm) < vm->clock)
-        take_sample(vm, history, (struct moment){ series_due(vm), from });
+        sample_plots(vm, &vm->series.history, (struct moment){ series_due(vm), from });
 }
 
 void series_conclude(struct vm *vm, struct history *history)
@@ -128,6 +182,7 @@ void series_conclude(struct vm *vm, struct history *history)
         return;
     series_catch_up(vm, vm->clock);
     series_follow(vm, MOST_FOLLOWED);
+    series_fill_in(vm);
     *history = (struct history){ .start = live->start,
                                  .step = live->step,
                                  .end = vm->clock,
@@ -138,7 +193,10 @@ void series_conclude(struct vm *vm, struct history *history)
         vector_push(&vm->memory, &history->curves, *curve);
     FOR_EACH (carry, &live->carries)
         vector_push(&vm->memory, &history->carries, *carry);
-    take_sample(vm, history, (struct moment){ vm->clock, vm->clock });
+    for (uint32_t i = 0; i < vm->series.followers.count; i++)
+        history->curves.at[vm->series.plots.count + i].values[history->count] =
+            level_area(vm->series.followers.at[i].level, vm->clock);
+    sample_plots(vm, history, (struct moment){ vm->clock, vm->clock });
 }
 
 void series_forget_old(struct vm *vm)

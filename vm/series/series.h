@@ -33,6 +33,9 @@ void series_restart(struct vm *vm);
  * where that began; else it is the clock. */
 void series_catch_up(struct vm *vm, double from);
 
+/* Works out the samples of queues and storages that have been put off. */
+void series_fill_in(struct vm *vm);
+
 /* Gives a curve to each new queue and storage, until `most` of them have one. */
 void series_follow(struct vm *vm, uint32_t most);
 /* Gives the newest plot its curve. */

@@ -1,6 +1,7 @@
 #include "vm/snapshot/archive.h"
 
 #include "vm/core/evaluator/strings.h"
+#include "vm/snapshot/texts.h"
 
 const char *archive_text(struct archive *archive, const char *text, uint32_t *length)
 {
@@ -10,13 +11,21 @@ const char *archive_text(struct archive *archive, const char *text, uint32_t *le
     return text;
 }
 
+/* Equal strings are restored as one, which is pinned until all sections have been read. */
 static struct value archive_string(struct archive *archive, struct value value)
 {
-    struct string string = archive->in ? (struct string){ 0 } : string_of(archive->vm, value);
-    uint32_t length = (uint32_t)string.length;
-    const char *bytes = archive_text(archive, string.bytes, &length);
+    struct known_text *text =
+        archive_shared_text(archive, &archive->sharing->strings,
+                            archive->in ? NULL : string_of(archive->vm, value).bytes);
 
-    return archive->in ? string_make(archive->vm, bytes, length) : value;
+    if (!archive->in)
+        return value;
+    if (!text->copy) {
+        value = string_make(archive->vm, text->bytes, text->length);
+        string_pin(archive->vm, value);
+        text->copy = (uint32_t)value.string + 1;
+    }
+    return (struct value){ .type = VALUE_STRING, .string = text->copy - 1 };
 }
 
 struct value archive_value(struct archive *archive, struct value value)

@@ -15,6 +15,7 @@ struct archive {
     struct reader *in;  /* null when saving */
     uint32_t *ordinals; /* saving: by transaction index, its place in the file, from 1 */
     bool *is_defining;  /* restoring entities: by command, whether one has named it */
+    struct sharing *sharing;
 };
 
 /* Each takes the value to save, and returns the value saved or restored. */
@@ -105,13 +106,18 @@ static ALWAYS_INLINE uint32_t archive_count(struct archive *archive, uint32_t co
     return count;
 }
 
+/* For a section that is left empty while it is not needed. */
+static inline bool archive_has_section(const struct archive *archive, bool is_needed)
+{
+    return archive->in ? reader_left(archive->in) > 0 : is_needed;
+}
+
 static inline void archive_require(struct archive *archive, bool holds, const char *otherwise)
 {
     if (archive->in && !holds)
         read_fail(archive->in, "%s", otherwise);
 }
 
-/* A restored string must be stored in the state before another is made. */
 struct value archive_value(struct archive *archive, struct value value);
 
 /* The result has no NUL after it. */
@@ -139,5 +145,12 @@ void archive_experiment(struct archive *archive);
 void archive_continuous(struct archive *archive);
 void archive_data_streams(struct archive *archive);
 void archive_series(struct archive *archive);
+void archive_warmup(struct archive *archive);
+void archive_capacities(struct archive *archive);
+void archive_removed_owners(struct archive *archive);
+void archive_settings(struct archive *archive);
+void archive_lost_delays(struct archive *archive);
+void archive_small_variables(struct archive *archive);
+void archive_repeats(struct archive *archive);
 
 #endif

@@ -103,6 +103,8 @@ static void archive_roster(struct archive *archive, struct entity *entity,
             membership->continues = archive_bool(archive, membership->continues);
             membership->came_by_preempt = archive_bool(archive, membership->came_by_preempt);
             xact->flags |= XACT_PREEMPTED;
+        } else if (kind == MEMBER_OF_REMOVED) {
+            membership->is_on_record = !count && archive_bool(archive, membership->is_on_record);
         } else if (kind == MEMBER_OF_RETRY) {
             entity->has_sleepers |= xact->place == PLACE_RETRY;
             xact->flags |= XACT_RETRYING;
@@ -127,5 +129,23 @@ void archive_claims(struct archive *archive)
     for (uint32_t id = 1; id < vm->entities.count; id++) {
         if (vm->entities.at[id]->class == ROLE_GROUP)
             archive_roster(archive, vm->entities.at[id], MEMBER_OF_GROUP);
+    }
+}
+
+void archive_removed_owners(struct archive *archive)
+{
+    struct vm *vm = archive->vm;
+    bool has_any = false;
+
+    for (uint32_t id = 1; id < vm->entities.count; id++) {
+        const struct facility *facility = (const struct facility *)vm->entities.at[id];
+
+        has_any |= facility->entity.class == ROLE_FACILITY && facility->removed.count;
+    }
+    if (!archive_has_section(archive, has_any))
+        return;
+    for (uint32_t id = 1; id < vm->entities.count; id++) {
+        if (vm->entities.at[id]->class == ROLE_FACILITY)
+            archive_roster(archive, vm->entities.at[id], MEMBER_OF_REMOVED);
     }
 }

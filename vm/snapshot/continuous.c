@@ -1,6 +1,7 @@
 /* The equations, and the length of the next step. The section is empty if there are none. */
 #include <float.h>
 
+#include "vm/continuous/fehlberg.h"
 #include "vm/continuous/integrals.h"
 #include "vm/snapshot/archive.h"
 
@@ -26,7 +27,7 @@ void archive_continuous(struct archive *archive)
 {
     struct continuous *continuous = &archive->vm->continuous;
 
-    if (archive->in ? !reader_left(archive->in) : !continuous->integrals.count)
+    if (!archive_has_section(archive, continuous->integrals.count))
         return;
 
     uint32_t count = archive_count(archive, continuous->integrals.count, "equations");
@@ -36,4 +37,16 @@ void archive_continuous(struct archive *archive)
         archive_integral(archive, index);
     continuous->step = archive_time(archive, continuous->step, 0, DBL_MAX);
     continuous->attempts = (uint64_t)archive_counter(archive, (int64_t)continuous->attempts);
+}
+
+void archive_small_variables(struct archive *archive)
+{
+    struct continuous *continuous = &archive->vm->continuous;
+    bool has_any = false;
+
+    FOR_EACH (integral, &continuous->integrals)
+        has_any |= integral_is_small(integral);
+    has_any = archive_has_section(archive, has_any);
+    FOR_EACH (integral, &continuous->integrals)
+        integral->peak = has_any ? archive_time(archive, integral->peak, 0, 1) : 1;
 }

@@ -1,5 +1,7 @@
-/* The journal and the reports made so far. */
-#include "vm/snapshot/archive.h"
+/* The journal, the reports made so far, and the settings. */
+#include <float.h>
+
+#include "vm/snapshot/texts.h"
 
 /* The section whose rows a column holds, or SECTION_COUNT if it holds a plain cell. */
 static enum report_section inner_section(enum report_section section, unsigned column)
@@ -12,30 +14,45 @@ static enum report_section inner_section(enum report_section section, unsigned c
     return inner;
 }
 
-static uint32_t restore_text(struct archive *archive, struct report *report)
+/* Returns its offset. */
+static uint32_t add_text(struct vm *vm, struct report *report, const char *text, uint32_t length)
 {
-    uint32_t length, offset = report->characters.count;
-    const char *text = read_string(archive->in, &length);
+    uint32_t offset = report->characters.count;
 
-    vector_reserve(&archive->vm->memory, &report->characters, (uint64_t)length + 1);
+    vector_reserve(&vm->memory, &report->characters, (uint64_t)length + 1);
     memcpy(report->characters.at + offset, text, length);
     report->characters.at[offset + length] = '\0';
     report->characters.count += length + 1;
     return offset;
 }
 
-static struct cell archive_plain_cell(struct archive *archive, struct report *report,
-                                      struct cell cell)
+static uint32_t archive_cell_text(struct archive *archive, struct report *report, struct cell cell,
+                                  bool is_value)
 {
-    cell.kind = archive_index(archive, cell.kind, CELL_ROWS, "kind of cell");
+    const char *text = archive->in ? "" : report_text(report, cell);
+
+    if (!is_value) {
+        uint32_t length = (uint32_t)strlen(text);
+
+        text = archive_text(archive, text, &length);
+        return archive->in ? add_text(archive->vm, report, text, length) : cell.text;
+    }
+
+    struct known_text *known = archive_shared_text(archive, &archive->sharing->cells, text);
+    if (archive->in && !known->copy)
+        known->copy = add_text(archive->vm, report, known->bytes, known->length) + 1;
+    return archive->in ? known->copy - 1 : cell.text;
+}
+
+/* Leaves a text to the caller. */
+static struct cell archive_plain_cell(struct archive *archive, struct cell cell,
+                                      enum cell_kind bound)
+{
+    cell.kind = archive_index(archive, cell.kind, bound, "kind of cell");
     if (cell.kind == CELL_INTEGER)
         cell.integer = archive_signed(archive, cell.integer);
     else if (cell.kind == CELL_REAL)
         cell.integer = (int64_t)archive_fixed(archive, (uint64_t)cell.integer);
-    else if (cell.kind == CELL_TEXT && archive->in)
-        cell.text = restore_text(archive, report);
-    else if (cell.kind == CELL_TEXT)
-        write_string(archive->out, report_text(report, cell), strlen(report_text(report, cell)));
     return cell;
 }
 
@@ -62,7 +79,11 @@ static void archive_rows(struct archive *archive, struct report *report,
         if (held < SECTION_COUNT)
             archive_rows(archive, report, held, &cell.rows);
         else
-            cell = archive_plain_cell(archive, report, cell);
+            cell = archive_plain_cell(archive, cell, CELL_ROWS);
+        if (cell.kind == CELL_TEXT)
+            cell.text =
+                archive_cell_text(archive, report, cell,
+                                  strcmp(section_table[section].columns[at % width], "value") == 0);
         if (archive->in)
             vector_push(&archive->vm->memory, &table->cells, cell);
     }
@@ -98,6 +119,7 @@ static void check_matrix(struct archive *archive, struct row matrix)
 
 static void archive_report(struct archive *archive, struct report *report, uint32_t least_lines)
 {
+    text_set_empty(archive->sharing->scratch, &archive->sharing->cells);
     report->cause = archive_index(archive, report->cause, REPORT_STOPPED_EARLY + 1, "cause");
     report->lines_before = (uint32_t)archive_unsigned(archive, report->lines_before, least_lines,
                                                       archive->vm->results.journal.count, "a line");
@@ -113,6 +135,15 @@ static void archive_report(struct archive *archive, struct report *report, uint3
         check_matrix(archive, report_row(report, SECTION_MATRICES, i));
 }
 
+/* When restoring, the result is a copy. */
+static char *archive_line(struct archive *archive, char *line)
+{
+    uint32_t length = archive->in ? 0 : (uint32_t)strlen(line);
+    const char *text = archive_text(archive, line, &length);
+
+    return archive->in ? memory_copy(&archive->vm->memory, text, length) : line;
+}
+
 void archive_results(struct archive *archive)
 {
     struct memory *memory = &archive->vm->memory;
@@ -120,14 +151,10 @@ void archive_results(struct archive *archive)
     uint32_t lines = archive_count(archive, results->journal.count, "journal lines");
 
     for (uint32_t i = 0; i < lines; i++) {
-        const char *line = archive->in ? "" : results->journal.at[i];
-        uint32_t length = (uint32_t)strlen(line);
+        char *line = archive_line(archive, archive->in ? NULL : results->journal.at[i]);
 
-        line = archive_text(archive, line, &length);
-        if (archive->in) {
-            char *copy = memory_copy(memory, line, length);
-            vector_push(memory, &results->journal, copy);
-        }
+        if (archive->in)
+            vector_push(memory, &results->journal, line);
     }
 
     uint32_t reports = archive_count(archive, results->reports.count, "reports");
@@ -136,5 +163,28 @@ void archive_results(struct archive *archive)
             vector_push(memory, &results->reports, (struct report){ 0 });
         archive_report(archive, &results->reports.at[i],
                        i ? results->reports.at[i - 1].lines_before : 0);
+    }
+}
+
+void archive_settings(struct archive *archive)
+{
+    struct results *results = &archive->vm->results;
+
+    if (!archive_has_section(archive, results->settings.count))
+        return;
+
+    uint32_t count = archive_count(archive, results->settings.count, "settings");
+    for (uint32_t i = 0; i < count; i++) {
+        if (archive->in)
+            vector_push(&archive->vm->memory, &results->settings, (struct setting){ 0 });
+
+        struct setting *setting = &results->settings.at[i];
+        setting->name = archive_line(archive, setting->name);
+        setting->text = archive_line(archive, setting->text);
+        setting->number = archive_plain_cell(archive, setting->number, CELL_TEXT);
+        setting->is_late = archive_bool(archive, setting->is_late);
+        setting->clock = archive_time(archive, setting->clock, 0, DBL_MAX);
+        setting->reports_before = archive_index(archive, setting->reports_before,
+                                                (uint64_t)results->reports.count + 1, "report");
     }
 }

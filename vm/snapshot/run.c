@@ -1,6 +1,7 @@
 /* The options, the place in the commands, the names and the blocks. */
 #include <float.h>
 
+#include "vm/core/chains/agenda.h"
 #include "vm/core/commands/commands.h"
 #include "vm/core/evaluator/names.h"
 #include "vm/core/load.h"
@@ -116,5 +117,21 @@ void archive_blocks(struct archive *archive)
             block->primed = archive_bool(archive, block->primed);
             archive->vm->created[number] = archive_counter(archive, archive->vm->created[number]);
         }
+    }
+}
+
+void archive_lost_delays(struct archive *archive)
+{
+    struct vm *vm = archive->vm;
+
+    if (!archive_has_section(archive, vm->run.told_of_lost_delay || vm->lost_delays))
+        return;
+    vm->run.told_of_lost_delay = archive_bool(archive, vm->run.told_of_lost_delay);
+    for (uint32_t number = 1; !vm->run.told_of_lost_delay && number <= vm_block_count(vm);
+         number++) {
+        struct lost_delays *lost = agenda_lost_delays(vm, number);
+
+        lost->count = archive_counter(archive, lost->count);
+        lost->entries = archive_counter(archive, lost->entries);
     }
 }

@@ -87,6 +87,7 @@ static void archive_present(struct archive *archive)
                                                  plots + MOST_FOLLOWED, "the number of curves");
     if (archive->in)
         series_follow(vm, curves - plots);
+    series_fill_in(vm);
     archive_require(archive, history->curves.count == curves, "a curve has no entity");
     FOR_EACH (curve, &history->curves)
         archive_values(archive, curve, history->count);
@@ -118,7 +119,7 @@ static void archive_past(struct archive *archive, struct history *history)
 
 void archive_series(struct archive *archive)
 {
-    if (archive->in ? !reader_left(archive->in) : !series_is_on(archive->vm))
+    if (!archive_has_section(archive, series_is_on(archive->vm)))
         return;
     archive_present(archive);
     FOR_EACH (report, &archive->vm->results.reports)

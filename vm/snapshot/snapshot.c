@@ -2,10 +2,11 @@
 
 #include "common/envelope.h"
 #include "common/image.h"
+#include "vm/core/evaluator/strings.h"
 #include "vm/core/load.h"
-#include "vm/snapshot/archive.h"
+#include "vm/snapshot/texts.h"
 
-enum { IMAGE_SECTION, OPTIONS_SECTION };
+enum { IMAGE_SECTION, OPTIONS_SECTION, REPEATS_SECTION = 21 };
 
 /* By section number. Numbers are never reused, and an absent section reads as an empty one. */
 static void (*const sections[])(struct archive *) = {
@@ -22,43 +23,91 @@ static void (*const sections[])(struct archive *) = {
     archive_continuous,
     archive_data_streams,
     archive_series,
+    [15] = archive_warmup,
+    archive_capacities,
+    archive_removed_owners,
+    archive_settings,
+    archive_lost_delays,
+    archive_small_variables,
+    [REPEATS_SECTION] = archive_repeats,
 };
 
-void snapshot_write(struct vm *vm, struct writer *out)
+/* The scratch of any pass before has gone. */
+static void begin_saving(struct archive *archive)
 {
-    struct archive archive = {
-        .vm = vm,
-        .out = out,
-        .ordinals = memory_zeroed(out->memory, vm->xacts.slots.count, sizeof *archive.ordinals),
-    };
-    size_t file = envelope_begin(out, FILE_SNAPSHOT);
+    struct memory *scratch = archive->out->memory;
+    struct writer image = { .memory = scratch };
 
-    for (size_t number = 0; number < COUNT_OF(sections); number++) {
-        size_t mark = section_begin(out, (uint8_t)number);
+    image_write(&archive->vm->program, &image);
+    write_bytes(archive->out, image.bytes, image.size);
+    memory_free(scratch, image.bytes);
+    archive->ordinals =
+        memory_zeroed(scratch, archive->vm->xacts.slots.count, sizeof *archive->ordinals);
+    *archive->sharing = (struct sharing){ .scratch = scratch, .out.memory = scratch };
+}
 
-        if (number == IMAGE_SECTION)
-            image_write(&vm->program, out);
-        else
-            sections[number](&archive);
-        section_end(out, mark);
+static void save_section(void *context, unsigned number, struct writer *out)
+{
+    struct archive *archive = context;
+
+    archive->out = out;
+    if (number == IMAGE_SECTION)
+        begin_saving(archive);
+    else if (sections[number])
+        sections[number](archive);
+}
+
+bool snapshot_write(struct vm *vm, struct memory *scratch, struct outlet outlet)
+{
+    struct sharing sharing;
+    struct archive archive = { .vm = vm, .sharing = &sharing };
+
+    return envelope_write(
+        (struct file_sections){ FILE_SNAPSHOT, COUNT_OF(sections), save_section, &archive },
+        scratch, outlet);
+}
+
+struct restoring {
+    struct vm *vm;
+    struct reader readers[COUNT_OF(sections)];
+    struct memory scratch; /* outside the limit, which the state alone may reach */
+};
+
+static void restore_sections(void *context)
+{
+    struct restoring *restoring = context;
+    struct reader *repeats = &restoring->readers[REPEATS_SECTION];
+    struct sharing sharing = { .scratch = &restoring->scratch,
+                               .in = reader_left(repeats) ? repeats : NULL };
+
+    restoring->scratch.guard = restoring->vm->memory.guard;
+    for (size_t number = OPTIONS_SECTION; number < COUNT_OF(sections); number++) {
+        if (sections[number])
+            sections[number](&(struct archive){
+                .vm = restoring->vm, .in = &restoring->readers[number], .sharing = &sharing });
     }
-    envelope_end(out, file);
 }
 
 void snapshot_read(struct vm *vm, const uint8_t *bytes, size_t size, struct problem *problem)
 {
-    struct reader readers[COUNT_OF(sections)];
-    struct reader *image = &readers[IMAGE_SECTION];
+    struct restoring restoring = { .vm = vm };
+    struct reader *image = &restoring.readers[IMAGE_SECTION];
 
-    envelope_open(reader_over(&vm->memory, problem, bytes, size), FILE_SNAPSHOT, readers,
-                  COUNT_OF(readers));
+    envelope_open(reader_over(&vm->memory, problem, bytes, size), FILE_SNAPSHOT, restoring.readers,
+                  COUNT_OF(sections));
     if (envelope_kind(image->at, reader_left(image)) != FILE_IMAGE)
         read_fail(image, "the snapshot holds no image");
     image_read(&vm->program, image->at, reader_left(image), problem);
     image->at = image->end;
     load_program(vm);
-    for (size_t number = OPTIONS_SECTION; number < COUNT_OF(sections); number++)
-        sections[number](&(struct archive){ .vm = vm, .in = &readers[number] });
-    envelope_close(readers, COUNT_OF(readers));
+
+    enum guard_result result = memory_guard(&vm->memory, restore_sections, &restoring);
+    memory_release(&restoring.scratch);
+    if (result == GUARD_OUT_OF_MEMORY)
+        memory_exhausted(&vm->memory);
+    if (result == GUARD_ABANDONED)
+        memory_abandon(&vm->memory);
+    envelope_close(restoring.readers, COUNT_OF(sections));
+    strings_unpin(vm);
     load_standard_entities(vm);
 }

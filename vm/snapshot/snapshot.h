@@ -9,8 +9,8 @@
 #include "common/codec.h"
 #include "vm/core/vm.h"
 
-/* Its scratch comes from the writer's memory, which the caller releases. */
-void snapshot_write(struct vm *vm, struct writer *out);
+/* As envelope_write. The caller releases the scratch. */
+bool snapshot_write(struct vm *vm, struct memory *scratch, struct outlet outlet);
 
 /* Fills a new VM, or refuses (codec.h) the file. */
 void snapshot_read(struct vm *vm, const uint8_t *bytes, size_t size, struct problem *problem);

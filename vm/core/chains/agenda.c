@@ -1,5 +1,7 @@
 #include "vm/core/chains/agenda.h"
 
+#include <inttypes.h>
+
 /* The index of the first event that has not been taken. */
 static uint32_t first_unspent(const struct future *future)
 {
@@ -76,4 +78,57 @@ struct event *agenda_first_events(const struct vm *vm, struct memory *memory, si
     events_sort_many(memory, events, *count);
     *count = *count < most ? *count : most;
     return events;
+}
+
+static bool has_fixed_delay(const struct block *block)
+{
+    return (block->verb == BLOCK_ADVANCE || block->verb == BLOCK_GENERATE) &&
+           block->terms[0].form == TERM_CONSTANT && block->terms[1].form == TERM_EMPTY;
+}
+
+struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block)
+{
+    if (!vm->lost_delays)
+        vm->lost_delays =
+            memory_zeroed(&vm->memory, vm_block_count(vm) + 2, sizeof *vm->lost_delays);
+    return &vm->lost_delays[block];
+}
+
+/* How many delays in a row the block has now lost. */
+static int64_t count_loss(struct vm *vm, const struct block *block)
+{
+    struct lost_delays *lost = agenda_lost_delays(vm, block->number);
+
+    lost->count = block->entries == lost->entries + 1 ? lost->count + 1 : 1;
+    lost->entries = block->entries;
+    return lost->count;
+}
+
+/* In any long run, some draw from a continuous distribution is tiny, and losing it is only
+ * rounding. That does not excuse a delay that a report could show, nor all of a block's. */
+static bool loss_matters(struct vm *vm, double delay)
+{
+    enum { LONGEST_SERIES_BY_CHANCE = 200 };
+
+    return delay >= 0.001 || (vm->block && (has_fixed_delay(vm->block) ||
+                                            count_loss(vm, vm->block) > LONGEST_SERIES_BY_CHANCE));
+}
+
+void agenda_check_odd_delay(struct vm *vm, double delay)
+{
+    if (delay < 0)
+        fault(vm, "the time increment %.15g is negative", delay);
+    if (!isfinite(vm->clock + delay))
+        fault(vm, "arithmetic overflow: the time increment is too large");
+    if (vm->run.told_of_lost_delay || !loss_matters(vm, delay))
+        return;
+    vm->run.told_of_lost_delay = true;
+
+    struct position place = fault_position(vm);
+    vm_note(vm,
+            "%s:%" PRIu32
+            ": warning: a delay of %.15g is lost, as the clock has 16 digits and stands at "
+            "%.15g; times measured from here on are too short",
+            program_text(&vm->program, vm->program.files.at[place.file]), place.line, delay,
+            vm->clock);
 }

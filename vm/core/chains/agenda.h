@@ -2,6 +2,7 @@
 #ifndef VM_CORE_CHAINS_AGENDA_H
 #define VM_CORE_CHAINS_AGENDA_H
 
+#include <float.h>
 #include <math.h>
 
 #include "vm/core/fault.h"
@@ -67,14 +68,18 @@ static ALWAYS_INLINE void agenda_schedule(struct vm *vm, struct handle xact, dou
     future_insert(&vm->future, event_make(time, order, xact.index));
 }
 
-/* The clock after a delay. Errors: the delay is negative, or the time overflows. */
+struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block);
+COLD void agenda_check_odd_delay(struct vm *vm, double delay);
+
+/* The clock after a delay. Warns if the delay matters, but is too short to move the clock.
+ * Errors: it is negative, or the time overflows. */
 static ALWAYS_INLINE double agenda_time_after(struct vm *vm, double delay)
 {
-    if (delay < 0)
-        fault(vm, "the time increment %.15g is negative", delay);
-    if (!isfinite(vm->clock + delay))
-        fault(vm, "arithmetic overflow: the time increment is too large");
-    return vm->clock + delay;
+    double time = vm->clock + delay;
+
+    if (UNLIKELY(time > vm->clock ? time > DBL_MAX : delay != 0))
+        agenda_check_odd_delay(vm, delay);
+    return time;
 }
 
 /* Takes a transaction off the future chain, and leaves it frozen with its remaining time.

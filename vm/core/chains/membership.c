@@ -15,6 +15,8 @@ struct roster *entity_roster(struct entity *entity, enum membership_kind kind)
 {
     if (kind == MEMBER_OF_INTERRUPT)
         return &((struct facility *)entity)->interrupt;
+    if (kind == MEMBER_OF_REMOVED)
+        return &((struct facility *)entity)->removed;
     return kind == MEMBER_OF_GROUP ? &((struct group *)entity)->members : &entity->retry;
 }
 

@@ -7,6 +7,7 @@
 #include "vm/core/commands/definitions.h"
 #include "vm/core/commands/experiment.h"
 #include "vm/core/commands/halting.h"
+#include "vm/core/commands/measure.h"
 #include "vm/core/commands/one_shot.h"
 #include "vm/core/commands/seeds.h"
 #include "vm/core/evaluator/strings.h"
@@ -25,7 +26,7 @@ static void command_start(struct vm *vm, const struct statement *command, struct
     vm->run.start_clock = vm->clock;
     vm->run.wants_report = terms[B].keyword != KEYWORD_NP;
     if (vm->clock == 0)
-        period_reset(vm);
+        period_begin(vm, COUNTS_RESTART);
     generate_prime_all(vm);
     vm->run.state = RUN_COUNTING;
 }
@@ -78,7 +79,7 @@ static void command_reset(struct vm *vm, const struct statement *command, struct
 {
     (void)command;
     (void)terms;
-    period_reset(vm);
+    period_begin(vm, COUNTS_RESTART);
     retry_wake_all(vm);
 }
 
@@ -133,6 +134,7 @@ void command_execute(struct vm *vm, uint32_t index)
     struct term terms[MAX_OPERANDS];
 
     vm->run.command = index;
+    measure_notice_command(vm, &command);
     if (verb_is_block(command.verb)) {
         one_shot_run(vm, &command);
     } else {
@@ -185,6 +187,7 @@ static void end_run(struct vm *vm)
         halting_end_step(vm);
     } else if (state == RUN_COUNTING) {
         vm->run.is_halted = false;
+        measure_notice_run(vm);
         if (vm->run.wants_report || vm->host.statistics_only)
             run_report(vm);
     }
@@ -208,6 +211,7 @@ static enum gpssvm_status work_through(struct vm *vm, struct pause pause)
         } else if (experiment->is_running) {
             if (vm_block_entries(vm) >= pause.block_entries)
                 return GPSSVM_PAUSED;
+            measure_notice_change(vm);
             experiment_resume(vm);
         } else if (vm->run.queue.count) {
             uint64_t entries = vm_block_entries(vm);

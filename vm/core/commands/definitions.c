@@ -32,7 +32,6 @@ static void *define_anew(struct vm *vm, const struct statement *command, const s
     return definition;
 }
 
-/* A new capacity keeps the content, and lets in those that now fit. */
 void command_storage(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms);
@@ -42,11 +41,7 @@ void command_storage(struct vm *vm, const struct statement *command, struct term
         name_read(vm, terms[1].name, NAME_ASSIGNED);
     if (capacity > MOST_STORAGE_UNITS)
         fault(vm, "the capacity cannot be more than %g", (double)MOST_STORAGE_UNITS);
-
-    struct storage *storage = define(vm, command, terms, number);
-    storage->capacity = capacity;
-    storage_serve(vm, storage, 1);
-    entity_changed(vm, &storage->entity);
+    storage_set_capacity(vm, define(vm, command, terms, number), capacity);
 }
 
 void command_matrix(struct vm *vm, const struct statement *command, struct term *terms)

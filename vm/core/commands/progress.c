@@ -74,7 +74,7 @@ static double timer_end(const struct vm *vm, const struct statement *generate)
 static double share_by_clock(const struct vm *vm)
 {
     const struct run *run = &vm->run;
-    double end = run->time_limit > 0 ? vm->period_start + run->time_limit : INFINITY;
+    double end = vm_time_limit(vm);
 
     FOR_EACH (block, &vm->program.blocks) {
         double timer = block->verb == BLOCK_GENERATE ? timer_end(vm, block) : NAN;

@@ -5,10 +5,9 @@
 
 #include "vm/core/commands/commands.h"
 #include "vm/core/commands/extend.h"
+#include "vm/core/commands/fractions.h"
 #include "vm/core/fault.h"
 #include "vm/gpssh/data.h"
-
-enum { VALUE_OPERAND = 1 }; /* of STORAGE, INITIAL and EQU alike */
 
 static bool sets_name(const struct vm *vm, const struct statement *command, uint32_t name,
                       enum verb verb)
@@ -55,12 +54,19 @@ static struct statement translate_setting(struct vm *vm, const char *name, const
     return vm->program.commands.at[--vm->program.commands.count];
 }
 
-static bool uses_any(const struct vm *vm, const struct statement *command, const bool *names)
+/* The names are those of EQUs, or of savevalues, as `verb` says. */
+static bool uses_any(const struct vm *vm, const struct statement *command, const bool *names,
+                     enum verb verb)
 {
     struct routine code = program_operand(&vm->program, command, VALUE_OPERAND).code;
 
-    for (uint32_t at = code.first; at < code.first + code.length; at++) {
-        if (vm->program.code.at[at].opcode == OP_NAME && names[vm->program.code.at[at].name])
+    for (uint32_t i = 0; i < code.length; i++) {
+        const struct instruction *at = &vm->program.code.at[code.first + i];
+        bool reads = verb == COMMAND_EQU
+                         ? at->opcode == OP_NAME
+                         : at->opcode == OP_SNA && at->kind == SNA_X && at->address == ADDRESS_NAME;
+
+        if (reads && names[at->name])
             return true;
     }
     return false;
@@ -77,18 +83,21 @@ static bool is_overruled(const struct vm *vm, uint32_t index, uint32_t name)
     return false;
 }
 
-/* Carries out again what has been defined in terms of the name that an EQU has just changed. */
-static void update_dependents(struct vm *vm, uint32_t equ, uint32_t name)
+/* Carries out again what has been defined in terms of the name that a command has just set. Of a
+ * savevalue's dependents that is only the capacities, as other values have moved on since. */
+static void update_dependents(struct vm *vm, uint32_t setter, uint32_t name)
 {
+    enum verb verb = vm->program.commands.at[setter].verb;
     bool *changed = memory_zeroed(&vm->memory, vm->program.names.count, sizeof *changed);
 
     changed[name] = true;
-    for (uint32_t at = equ + 1; at < vm->program.commands.count; at++) {
+    for (uint32_t at = setter + 1; at < vm->program.commands.count; at++) {
         const struct statement *command = &vm->program.commands.at[at];
         bool is_equ = command->verb == COMMAND_EQU;
+        bool follows = command->verb == COMMAND_STORAGE ||
+                       (verb == COMMAND_EQU && (is_equ || command->verb == COMMAND_INITIAL));
 
-        if ((!is_equ && command->verb != COMMAND_STORAGE && command->verb != COMMAND_INITIAL) ||
-            command_is_pending(vm, at) || !uses_any(vm, command, changed))
+        if (!follows || command_is_pending(vm, at) || !uses_any(vm, command, changed, verb))
             continue;
         name = program_bare_name(&vm->program, program_operand(&vm->program, command, 0));
         if (name != NO_NAME && is_overruled(vm, at, name))
@@ -100,23 +109,85 @@ static void update_dependents(struct vm *vm, uint32_t equ, uint32_t name)
     memory_free(&vm->memory, changed);
 }
 
-static void replace_values(struct vm *vm, uint32_t name, enum verb verb, struct operand value)
+/* By command, whether it gives the name its value. The caller frees the array. */
+static bool *find_setters(struct vm *vm, uint32_t name, enum verb verb)
+{
+    bool *sets = memory_zeroed(&vm->memory, vm->program.commands.count, sizeof *sets);
+
+    for (uint32_t at = 0; at < vm->program.commands.count; at++) {
+        sets[at] = sets_name(vm, &vm->program.commands.at[at], name, verb);
+        if (sets[at] && *program_name(&vm->program, name) == '&')
+            break; /* an ampervariable's later LETs compute with it */
+    }
+    return sets;
+}
+
+static void replace_values(struct vm *vm, struct new_value setting, enum verb verb)
 {
     uint32_t running = vm->run.command, last_done = UINT32_MAX;
 
     for (uint32_t at = 0; at < vm->program.commands.count; at++) {
-        if (!sets_name(vm, &vm->program.commands.at[at], name, verb))
+        if (!setting.replaces[at])
             continue;
-        extend_replace_operand(vm, at, VALUE_OPERAND, value);
+        extend_replace_operand(vm, at, VALUE_OPERAND, setting.value);
         last_done = command_is_pending(vm, at) ? last_done : at;
-        if (*program_name(&vm->program, name) == '&')
-            break; /* an ampervariable's later LETs compute with it */
     }
     if (last_done != UINT32_MAX)
         command_execute(vm, last_done);
-    if (last_done != UINT32_MAX && verb == COMMAND_EQU)
-        update_dependents(vm, last_done, name);
+    if (last_done != UINT32_MAX && verb != COMMAND_STORAGE)
+        update_dependents(vm, last_done, setting.name);
     vm->run.command = running;
+}
+
+/* CELL_NONE unless the code is a literal number, with or without a sign. */
+static struct cell plain_number(const struct instruction *code, uint32_t length)
+{
+    bool is_negated = length == 3 && code[1].opcode == OP_NEGATE;
+
+    if (length != 2 && !is_negated)
+        return (struct cell){ .kind = CELL_NONE };
+    if (code->opcode == OP_REAL)
+        return (struct cell){ .kind = CELL_REAL, .real = is_negated ? -code->real : code->real };
+    if (code->opcode != OP_INTEGER || code->integer == INT64_MIN)
+        return (struct cell){ .kind = CELL_NONE };
+    return (struct cell){ .kind = CELL_INTEGER,
+                          .integer = is_negated ? -code->integer : code->integer };
+}
+
+static struct setting describe(struct vm *vm, struct new_value given, const char *text)
+{
+    const struct instruction *code = &vm->program.code.at[given.value.code.first];
+    struct setting setting = {
+        .name = memory_format(&vm->memory, "%s", unqualified_name(vm, given.name)),
+        .number = plain_number(code, given.value.code.length),
+        .is_late = vm_block_entries(vm) || vm->results.reports.count,
+        .clock = vm->clock,
+        .reports_before = vm->results.reports.count,
+    };
+
+    if (given.value.code.length == 2 && code->opcode == OP_STRING)
+        text = program_text(&vm->program, vm->program.strings.at[code->index]);
+    setting.text = memory_format(&vm->memory, "%s", text);
+    return setting;
+}
+
+/* One that nothing has run with is replaced. Repeating a constant, as when a whole command line is
+ * given again to resume, is no news. */
+static void record(struct vm *vm, struct setting setting, bool is_constant)
+{
+    struct setting *latest = results_latest_setting(&vm->results, setting.name);
+    struct setting spare = setting;
+
+    if (!latest || (setting.is_late && !(is_constant && strcmp(latest->text, setting.text) == 0))) {
+        vector_push(&vm->memory, &vm->results.settings, setting);
+        return;
+    }
+    if (!setting.is_late) {
+        spare = *latest;
+        *latest = setting;
+    }
+    memory_free(&vm->memory, spare.name);
+    memory_free(&vm->memory, spare.text);
 }
 
 void settings_set(struct vm *vm, const char *name_text, const char *value_text)
@@ -141,7 +212,17 @@ void settings_set(struct vm *vm, const char *name_text, const char *value_text)
         refuse_request(vm,
                        "cannot set %s: its value uses the unknown name %s; put a string in quotes",
                        program_name(program, name), program_name(program, known_names));
-    replace_values(vm, name, verb, value);
+
+    bool *setters = find_setters(vm, name, verb);
+    struct new_value given = { name, value, setters };
+    if (fractions_check(vm, given)) {
+        setting = translate_setting(vm, name_text + is_ampervariable, "1.0");
+        given.value = program_operand(program, &setting, VALUE_OPERAND);
+    }
+    replace_values(vm, given, verb);
+    memory_free(&vm->memory, setters);
+    record(vm, describe(vm, given, value_text),
+           verb != COMMAND_INITIAL && !vm->names.at[name].varies);
 }
 
 void settings_start(struct vm *vm, int64_t count)

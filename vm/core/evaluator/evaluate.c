@@ -159,7 +159,7 @@ static void read_element(struct vm *vm, const struct quick_instruction *at)
 static void write_element(struct vm *vm, const struct quick_instruction *at)
 {
     struct matrix *matrix;
-    struct value value = accumulate(vm, KEYWORD_NONE, integer_value(0), pop(vm));
+    struct value value = dialect_value(vm, pop(vm)); /* which may be unspecified */
 
     *element(vm, at, &matrix) = value;
     entity_changed(vm, &matrix->entity);

@@ -28,6 +28,12 @@ static struct value time_since(struct vm *vm, double time)
     return measure(vm, vm->clock - time);
 }
 
+/* Since the last RESET or CLEAR, whatever the warm-up. */
+static struct value whole_count(struct vm *vm, int64_t count, int64_t earlier)
+{
+    return add_values(vm, integer_value(count), integer_value(earlier));
+}
+
 static struct value variable_value(struct vm *vm, struct entity *variable)
 {
     return definition_value(vm, &((struct definition *)variable)->terms[1]);
@@ -71,7 +77,7 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
     case SNA_SC:
     case SNA_QC:
     case SNA_CC:
-        return integer_value(level->entries);
+        return whole_count(vm, level->entries, level->earlier_entries);
     case SNA_SM:
     case SNA_QM:
     case SNA_CM:
@@ -81,7 +87,8 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
     case SNA_CT:
         return measure(vm, level_average_time(vm, level));
     case SNA_N:
-        return integer_value(vm->blocks[entity->number].entries);
+        return whole_count(vm, vm->blocks[entity->number].entries,
+                           vm->earlier_entries[entity->number]);
     case SNA_W:
         census_keep(vm);
         return integer_value(block_current_count(vm, &vm->blocks[entity->number]));
@@ -92,17 +99,17 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
     case SNA_FV:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_FV));
     case SNA_FC:
-        return integer_value(facility->entries);
+        return whole_count(vm, facility->entries, facility->earlier_entries);
     case SNA_FR:
         return measure(vm, ratio_or_zero(PER_THOUSAND * facility_busy_time(vm, facility),
-                                         vm_relative_clock(vm)));
+                                         vm_period_length(vm)));
     case SNA_FT:
         return measure(vm, facility_average_time(vm, facility));
     case SNA_R:
         return integer_value(storage_free_units(storage));
     case SNA_SR:
         return measure(vm, ratio_or_zero(PER_THOUSAND * level_area(level, vm->clock),
-                                         (double)storage->capacity * vm_relative_clock(vm)));
+                                         storage_offered(vm, storage)));
     case SNA_SE:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_SE));
     case SNA_SF:
@@ -110,7 +117,7 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
     case SNA_SV:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_SV));
     case SNA_QZ:
-        return integer_value(queue->zero_entries);
+        return whole_count(vm, queue->zero_entries, queue->earlier_zero_entries);
     case SNA_QX:
         return measure(vm, queue_average_nonzero_time(vm, queue));
     case SNA_TB:
@@ -118,7 +125,7 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
     case SNA_TD:
         return measure(vm, table_deviation(table));
     case SNA_TC:
-        return integer_value(table->entries);
+        return whole_count(vm, table->entries, table->earlier_entries);
     case SNA_GN:
         return integer_value(((const struct numeric_group *)entity)->members.count);
     case SNA_GT:
@@ -138,7 +145,7 @@ struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
     case SNA_AC1:
         return time_since(vm, 0);
     case SNA_C1:
-        return time_since(vm, vm->period_start);
+        return time_since(vm, vm->reset_clock);
     case SNA_M1:
         return time_since(vm, subject_for(vm, sna)->mark);
     case SNA_MP:

@@ -7,6 +7,7 @@
 #include "vm/core/chains/agenda.h"
 #include "vm/core/chains/retry.h"
 #include "vm/core/fault.h"
+#include "vm/core/load.h"
 #include "vm/core/scheduler/burst.h"
 #include "vm/core/scheduler/diagnosis.h"
 #include "vm/core/scheduler/observe.h"
@@ -28,17 +29,12 @@ static void look_around(struct vm *vm)
     agenda_keep_orders_small(vm);
 }
 
-static double simulate_limit(const struct vm *vm)
-{
-    return vm->run.time_limit > 0 ? vm->period_start + vm->run.time_limit : INFINITY;
-}
-
 static void set_horizon(struct vm *vm, double pause_time)
 {
     double horizon = fmin(fmin(DBL_MAX, fmin(warmup_due(vm), series_due(vm))),
-                          fmin(simulate_limit(vm), pause_time));
+                          fmin(vm_time_limit(vm), pause_time));
 
-    horizon = fmin(horizon, observe_horizon(vm));
+    horizon = fmin(horizon, fmin(observe_horizon(vm), vm->routes_until));
     vm->horizon = vm->clock_entity->has_sleepers || vm->continuous.on_count ? -1 : horizon;
 }
 
@@ -51,7 +47,7 @@ static void idle_until(struct vm *vm, double time)
 /* Readies the next transactions. Returns false, with the reason, if the run stops first. */
 static bool move_clock(struct vm *vm, struct pause pause, enum gpssvm_status *status)
 {
-    double time = ties_next_time(vm), limit = simulate_limit(vm);
+    double time = ties_next_time(vm), limit = vm_time_limit(vm);
     bool ends_warmup = warmup_due(vm) < fmin(time, limit) && isfinite(fmin(time, limit));
     double until = ends_warmup ? warmup_due(vm) : fmin(time, limit);
 
@@ -81,6 +77,8 @@ static bool move_clock(struct vm *vm, struct pause pause, enum gpssvm_status *st
         *status = GPSSVM_AT_TIME;
         return false;
     }
+    if (time > vm->routes_until)
+        load_unsettle(vm);
     vm->horizon = time;
     ties_move_clock(vm);
     if (UNLIKELY(series_is_on(vm)))

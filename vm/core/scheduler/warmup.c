@@ -7,7 +7,7 @@ void warmup_end(struct vm *vm)
 {
     vm->clock = fmax(vm->clock, warmup_due(vm));
     vm->run.is_cold = false;
-    period_reset(vm);
+    period_begin(vm, COUNTS_RUN_ON);
 }
 
 void warmup_require_end(struct vm *vm)

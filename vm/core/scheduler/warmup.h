@@ -1,4 +1,8 @@
-/* The warm-up: a RESET as the clock passes a time that the options give, again after each CLEAR. */
+/* The warm-up: the statistics start afresh as the clock passes a time that the options give, and
+ * again after each CLEAR.
+ *
+ * The model did not ask for that, so C1 and the SNAs that count run on, as its savevalues do. Each
+ * such count keeps what the warm-up took off it in an `earlier` field, which only the SNA adds. */
 #ifndef VM_CORE_SCHEDULER_WARMUP_H
 #define VM_CORE_SCHEDULER_WARMUP_H
 
@@ -6,12 +10,15 @@
 
 #include "vm/core/vm.h"
 
-/* When that RESET is due, or INFINITY if none is. */
+static inline double warmup_length(const struct vm *vm)
+{
+    return vm->traits->integer_clock ? floor(vm->options.warmup) : vm->options.warmup;
+}
+
+/* When it ends, or INFINITY if it has. */
 static inline double warmup_due(const struct vm *vm)
 {
-    double time = vm->traits->integer_clock ? floor(vm->options.warmup) : vm->options.warmup;
-
-    return vm->period_start < time ? time : INFINITY;
+    return vm->period_start < warmup_length(vm) ? warmup_length(vm) : INFINITY;
 }
 
 /* Moves the clock to that time, before which nothing is left to do, and resets the statistics. */

@@ -40,6 +40,25 @@ static void write_description(const struct page *page)
     html_facts(facts, COUNT_OF(facts), page->out);
 }
 
+static void write_settings(const struct page *page, const struct results *results)
+{
+    uint32_t count = results->settings.count;
+
+    if (!count)
+        return;
+
+    struct html_fact *facts = memory_zeroed(page->memory, count, sizeof *facts);
+    for (uint32_t i = 0; i < count; i++) {
+        const struct setting *setting = &results->settings.at[i];
+
+        facts[i].name = setting->is_late ? memory_format(page->memory, "Setting from time %s",
+                                                         numeral_brief(setting->clock).text)
+                                         : "Setting";
+        facts[i].value = memory_format(page->memory, "%s=%s", setting->name, setting->text);
+    }
+    html_facts(facts, count, page->out);
+}
+
 static void write_report(struct page *page)
 {
     if (page->report->cause != REPORT_COMPLETE)
@@ -168,6 +187,7 @@ static void write_page(void *context)
     page->graph = graph_build(&page->program, page->memory);
     html_begin("GPSS simulation report", page->run->model, diagram_style, page->out);
     write_description(page);
+    write_settings(page, results);
     write_journal(page, results);
     if (results->reports.count > 1) {
         write_reports(page, results);

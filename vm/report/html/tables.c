@@ -49,24 +49,42 @@ static void write_value(struct html_table *table, const struct report *report, s
               cell_text(report, cell, &digits));
 }
 
+struct parameter_text {
+    struct row_label label;
+    struct numeral digits;
+    const char *parts[4];
+};
+
+static void spell_parameter(const struct page *page, struct cell rows, uint32_t index,
+                            struct parameter_text *text)
+{
+    struct row parameter = report_inner_row(page->report, rows, index);
+
+    text->label = row_label(parameter);
+    text->parts[0] = index ? "; " : "";
+    text->parts[1] = text->label.text;
+    text->parts[2] = "\u00A0=\u00A0";
+    text->parts[3] = cell_text(page->report, row_cell(parameter, "value"), &text->digits);
+}
+
+/* Piece by piece, as they may all hold one huge string. */
 static void write_parameters(const struct page *page, struct html_table *table, struct cell rows)
 {
-    VECTOR(char) text = { 0 };
+    struct parameter_text text;
+    size_t width = 0;
 
-    for (uint32_t index = 0; index < rows.rows.count; index++) {
-        struct row parameter = report_inner_row(page->report, rows, index);
-        struct numeral digits;
-        char *part = memory_format(page->memory, "%s%s\u00A0=\u00A0%s", index ? "; " : "",
-                                   row_label(parameter).text,
-                                   cell_text(page->report, row_cell(parameter, "value"), &digits));
-
-        for (const char *at = part; *at; at++)
-            vector_push(page->memory, &text, *at);
-        memory_free(page->memory, part);
+    for (uint32_t index = 0; index < rows.rows.count && width <= LONGEST_UNBROKEN; index++) {
+        spell_parameter(page, rows, index, &text);
+        for (size_t part = 0; part < COUNT_OF(text.parts); part++)
+            width += html_cell_width(text.parts[part]);
     }
-    vector_push(page->memory, &text, '\0');
-    html_cell(table, ALIGN_TEXT, text.at);
-    vector_free(page->memory, &text);
+    html_cell_begin(table, ALIGN_TEXT, width);
+    for (uint32_t index = 0; index < rows.rows.count; index++) {
+        spell_parameter(page, rows, index, &text);
+        for (size_t part = 0; part < COUNT_OF(text.parts); part++)
+            html_text(text.parts[part], page->out);
+    }
+    html_cell_end(table);
 }
 
 enum column_kind { COLUMN_HIDDEN, COLUMN_VALUE, COLUMN_TEXT, COLUMN_LABEL, COLUMN_PARAMETERS };
@@ -247,6 +265,9 @@ void page_write_tables(struct page *page)
     for (size_t i = 0; i < COUNT_OF(listings); i++) {
         uint32_t count = report_row_count(page->report, listings[i].section);
 
+        if (report_lacks_section(page->report, listings[i].section))
+            fprintf(page->out, "<p class=\"alert\">%s: left out, for lack of memory.</p>\n",
+                    listings[i].title);
         if (!count)
             continue;
         page_fold_begin(page, listings[i].is_open && count <= MOST_OPEN_ROWS, listings[i].title,
