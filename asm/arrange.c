@@ -49,21 +49,17 @@ static bool same_line(struct rank a, struct rank b)
     return a.is_numbered && b.is_numbered && a.number == b.number;
 }
 
-static void warn_of_disorder(struct assembler *assembler)
+const struct clause *find_disorder(const struct assembler *assembler, double *highest)
 {
-    double highest = -1;
-
+    *highest = -1;
     FOR_EACH (clause, &assembler->clauses) {
         if (!clause->is_numbered || !verb_is_block(clause->verb))
             continue;
-        if (clause->number < highest) {
-            warning_at(assembler, clause->verb_span,
-                       "blocks are ordered by line number, so %.15g goes before %.15g",
-                       clause->number, highest);
-            return;
-        }
-        highest = clause->number;
+        if (clause->number < *highest)
+            return clause;
+        *highest = clause->number;
     }
+    return NULL;
 }
 
 void arrange_clauses(struct assembler *assembler)
@@ -71,8 +67,13 @@ void arrange_clauses(struct assembler *assembler)
     uint32_t count = assembler->clauses.count;
     struct rank *ranks = rank_clauses(assembler);
     struct clause *written = assembler->clauses.at;
+    double highest;
+    const struct clause *early = find_disorder(assembler, &highest);
 
-    warn_of_disorder(assembler);
+    if (early)
+        warning_at(assembler, early->verb_span,
+                   "blocks are ordered by line number, so %.15g goes before %.15g", early->number,
+                   highest);
     qsort(ranks, count, sizeof *ranks, compare_ranks);
     assembler->clauses.at = memory_resize(assembler->memory, NULL, count, sizeof *written);
     assembler->clauses.capacity = count;

@@ -38,6 +38,8 @@ static void outline_as(struct job *job, enum dialect dialect)
 
     messages_keep(assembler, job->messages_from_reading);
     assembler->sources.count = 1;
+    assembler->sources.at[0] = job->text_as_read;
+    assembler->gpssh = NULL;
     assembler->source_bytes = job->bytes_from_reading;
     assembler->includes_abandoned = false;
     assembler->clauses.count = 0;
@@ -46,6 +48,7 @@ static void outline_as(struct job *job, enum dialect dialect)
     assembler->operand_spans.count = 0;
     assembler->block_spans.count = 0;
     assembler->calls.count = 0;
+    assembler->procedure_snas.count = 0;
     assembler->names_searched = 0;
     program_free(&assembler->program);
     outline(assembler, dialect);
@@ -70,6 +73,27 @@ void translate_as(struct assembler *assembler, enum dialect dialect)
     translate(assembler);
 }
 
+static void translate_as_world_after_all(struct job *job, struct verdict verdict)
+{
+    struct assembler *assembler = &job->assembler;
+    struct span modern = assembler->clues.modern;
+
+    outline_as(job, DIALECT_WORLD);
+    translate(assembler);
+    if (verdict.ground == GROUND_END)
+        warning_at(assembler, assembler->clues.end,
+                   "SIMULATE and END suggest GPSS/H, but line %u is GPSS World's, so the model is "
+                   "read as that; if that is meant, remove the END",
+                   modern.line);
+    else if (has_errors(assembler) && modern.length && modern.source < assembler->sources.count)
+        note_at(assembler, modern,
+                "GPSS/PC lacks this, so the model is read as GPSS World's despite its %s; "
+                "--dialect pc overrides that",
+                verdict.ground == GROUND_LENGTH ? "SIMULATE" : "line numbers");
+    if (!assembler->clues.modern.length && verdict.dialect == DIALECT_PC)
+        assembler->clues.modern = modern;
+}
+
 /* Nearly every model is GPSS World's, so it is read as that first, and again only if the clues
  * say otherwise. */
 static void translate_recognising(struct job *job)
@@ -79,20 +103,14 @@ static void translate_recognising(struct job *job)
     outline_as(job, DIALECT_WORLD);
 
     struct verdict verdict = recognise_dialect(assembler);
-    job->has_h_by_end = verdict.dialect == DIALECT_H && verdict.is_tentative;
     if (verdict.dialect != DIALECT_WORLD)
         outline_as(job, verdict.dialect);
     translate(assembler);
-
-    struct span modern = assembler->clues.modern;
-    if (verdict.dialect != DIALECT_PC || !verdict.is_tentative || !modern.length)
-        return;
-    outline_as(job, DIALECT_WORLD);
-    translate(assembler);
-    if (has_errors(assembler) && modern.source < assembler->sources.count)
-        note_at(assembler, modern,
-                "GPSS/PC lacks this, so the model is read as GPSS World's despite its line "
-                "numbers; --dialect pc overrides that");
+    if (overturns(assembler, job->text_as_read, verdict))
+        translate_as_world_after_all(job, verdict);
+    job->has_h_by_end = verdict.ground == GROUND_END && assembler->program.dialect == DIALECT_H;
+    if (verdict.ground != GROUND_FIRM)
+        warn_of_line_numbers(assembler);
 }
 
 /* Looks for one cause of all the errors. */

@@ -15,17 +15,26 @@ struct span {
     uint32_t source, line, offset, length;
 };
 
+/* Where a line of the file starts, in the text that GPSS/H's front end makes of it. */
+struct seam {
+    uint32_t offset, line;
+    const char *written; /* as it was, if it has been joined to the line above; else null */
+    uint32_t indent;     /* its bytes that were left out */
+};
+
 /* A file's text. Lines end in LF, and the only NUL follows the last. Its index among the sources
  * is also its index among the program's files. */
 struct source {
     const char *path;
     const char *text;
-    bool is_saved_model; /* it came in GPSS World's binary container */
+    bool is_saved_model;    /* it came in GPSS World's binary container */
+    bool has_plain_comment; /* one without a ';' has been warned of */
+    VECTOR(struct seam) seams;
 };
 
 /* A statement whose operands have not been read yet. */
 struct clause {
-    struct span label; /* of length 0 if there is none */
+    struct span label; /* a name, or a definition's number; of length 0 if there is none */
     struct span verb_span;
     double number;       /* the line number, if is_numbered */
     uint32_t points_end; /* for a FUNCTION, the offset at which its lines of points end */
@@ -35,7 +44,8 @@ struct clause {
 
 /* What is known of each of the program's names. */
 struct symbol {
-    uint32_t local; /* 1 + its index among the locals of the procedure being read, or 0 */
+    uint32_t local;    /* 1 + its index among the locals of the procedure being read, or 0 */
+    struct span first; /* where it was first met, if it is written anywhere */
     uint32_t label_source, label_line; /* where it labels a block */
     uint8_t definition;                /* the enum verb of a command that defines it, or 0 */
     bool is_label;                     /* of a block or a definition */
@@ -49,13 +59,22 @@ struct call {
     struct span span;
 };
 
+/* An SNA in a procedure, which has no operands to give it a span. */
+struct sna_place {
+    uint32_t instruction;
+    struct span span;
+};
+
 /* What the text shows of its dialect. A span of length 0 was not seen. */
 struct clues {
-    struct span declared; /* the word after "dialect:" in a comment line */
-    struct span end;      /* an END outside any procedure */
-    struct span modern;   /* the first thing that GPSS/PC lacks */
-    bool has_guess;       /* a verb was misspelt, or a comment could be more of an expression */
-    bool has_simulate, has_numbered_block, has_unnumbered_block;
+    struct span declared;    /* the word after "dialect:" in a comment line */
+    struct span end;         /* an END outside any procedure */
+    struct span modern;      /* the first thing that GPSS World has, and this dialect lacks */
+    struct span length;      /* what follows SIMULATE, if it could be the length of the run */
+    bool has_guess;          /* at a misspelt verb, say, or a comment that could be more operands */
+    bool has_cut_expression; /* a blank ended one before an operator */
+    bool has_simulate, has_modern_verb;
+    uint32_t numbered_blocks, unnumbered_blocks;
 };
 
 struct message {
@@ -83,6 +102,9 @@ struct assembler {
     VECTOR(struct span) operand_spans; /* one for each of the program's operands */
     VECTOR(struct span) block_spans;   /* the verb of each of the program's blocks */
     VECTOR(struct call) calls;         /* of procedures that are not the library's */
+    VECTOR(struct sna_place) procedure_snas;
+    struct program addresses; /* only a table of names, which comments.c fills when it needs it */
+    bool is_trying;           /* the statement being read will be taken back */
 
     VECTOR(struct message) messages;
     size_t message_counts[GPSSASM_NOTE + 1]; /* by severity, with those that were not kept */
@@ -132,20 +154,37 @@ bool read_included(struct assembler *assembler, struct span where, const char *n
 /* Puts the base name of each source in the program. */
 void list_files(struct assembler *assembler);
 
+/* cards.c: removes the sequence numbers of punched cards from the ends of the lines. */
+void drop_card_numbers(char *text);
+
 /* outline.c: divides the text into clauses, following INCLUDE and compiling procedures. */
 void outline_model(struct assembler *assembler);
 
 /* recognise.c: what the clues say of a model that was outlined as GPSS World's. */
+enum ground {
+    GROUND_FIRM, /* the text or its file says so */
+    GROUND_NONE,
+    GROUND_ALL_NUMBERED,
+    GROUND_MOSTLY_NUMBERED,
+    GROUND_LENGTH, /* SIMULATE A, and no END */
+    GROUND_END,    /* SIMULATE and END */
+};
 struct verdict {
     enum dialect dialect;
-    bool is_tentative; /* only the model's shape says so */
+    enum ground ground;
 };
 struct verdict recognise_dialect(struct assembler *assembler);
+/* Once the text has been translated as the verdict says: whether it is GPSS World's after all. */
+bool overturns(struct assembler *assembler, struct source text, struct verdict verdict);
+/* Warns where line numbers leave a doubt about the dialect that was recognised. */
+void warn_of_line_numbers(struct assembler *assembler);
 /* For a model with errors: notes the dialects that its text, as it was read, suits better. */
 void suggest_dialect(struct assembler *assembler, struct source text, bool has_h_by_end);
 
 /* arrange.c: sorts the clauses by line number, and drops those that are replaced. */
 void arrange_clauses(struct assembler *assembler);
+/* The first block whose line number is below that of one before it, `*highest`; or null. */
+const struct clause *find_disorder(const struct assembler *assembler, double *highest);
 
 /* statement.c: declares the labels, then turns each clause into a statement of the program. */
 void parse_clauses(struct assembler *assembler);
@@ -154,6 +193,7 @@ void declare_block_label(struct assembler *assembler, struct span label, uint32_
 
 /* resolve.c: checks that what is referred to exists. */
 void resolve_references(struct assembler *assembler);
+void resolve_statement(struct assembler *assembler, const struct statement *statement);
 /* What an operand refers to, once the statement's mode is taken into account. */
 enum role operand_role(const struct program *program, const struct statement *statement,
                        uint32_t index);
@@ -172,6 +212,8 @@ struct output_text {
     bool is_whole_file;
 };
 struct output_text find_output(const struct assembler *assembler);
+/* The kind of output whose heading is on the line that starts here, or null. */
+const char *output_kind(struct memory *memory, const char *line);
 
 /* check/: warns of what a model without errors is unlikely to mean. */
 void check_model(struct assembler *assembler);

@@ -56,6 +56,14 @@ static inline bool is_zero_width(int32_t code)
     return code == BYTE_ORDER_MARK || code == U'\u200B' || code == U'\u200E' || code == U'\u200F';
 }
 
+/* How many columns of a line are filled once the character that starts with this byte is added. */
+static inline unsigned columns_after(unsigned columns, char byte)
+{
+    enum { TAB_STOP = 8 };
+
+    return columns + (byte == '\t' ? TAB_STOP - columns % TAB_STOP : 1);
+}
+
 static inline bool is_digit(int32_t code)
 {
     return code >= '0' && code <= '9';
@@ -64,6 +72,15 @@ static inline bool is_digit(int32_t code)
 static inline bool is_ascii_letter(int32_t code)
 {
     return (code >= 'A' && code <= 'Z') || (code >= 'a' && code <= 'z');
+}
+
+static inline bool is_letter(int32_t code)
+{
+    if (code < FIRST_NON_ASCII)
+        return is_ascii_letter(code);
+
+    utf8proc_category_t category = utf8proc_category(code);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
 }
 
 #endif

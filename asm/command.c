@@ -24,8 +24,15 @@ static void parse_matrix(struct draft *draft)
 static void parse_report(struct draft *draft)
 {
     struct parser *parser = &draft->parser;
-    struct span file = skip_field(parser);
 
+    if (!parser->assembler->traits->blank_starts_comment &&
+        !parser->assembler->options->commands_only && parser->token.kind == TOKEN_WORD &&
+        has_prose(parser)) {
+        take_plain_comment(parser);
+        return;
+    }
+
+    struct span file = skip_field(parser);
     if (file.length)
         warning_at(parser->assembler, file,
                    "the file name is ignored; the option -o of gpssvm says where reports go");
@@ -33,7 +40,7 @@ static void parse_report(struct draft *draft)
     if (accept(parser, TOKEN_COMMA))
         parse_operands(draft, 'B');
     else
-        parse_line_end(parser);
+        parse_line_end(parser, NULL);
     draft->is_dropped = file.length && !has_operand(parser->program, &draft->statement, 1);
 }
 
@@ -92,10 +99,28 @@ static struct field parse_initial_entity(struct draft *draft)
     return instruction_field(parser, entity, span_since(parser, start));
 }
 
+/* X1,5/X2,7 or X1-X3,5 */
+static void refuse_initial_list(struct parser *parser)
+{
+    struct parser ahead = *parser;
+    struct word word;
+
+    if (parser->token.follows_blank ||
+        (!accept(&ahead, TOKEN_SLASH) && !accept(&ahead, TOKEN_MINUS)))
+        return;
+    token_word(&ahead, ahead.token, &word);
+    if (initial_mode(sna_starting(parser->assembler, &word, peek_token(&ahead))))
+        syntax_error(
+            parser, rest_of_line(parser),
+            "a list or a range in INITIAL belongs to GPSS/H (--dialect h); here each needs "
+            "an INITIAL of its own, and an expression needs parentheses");
+}
+
 /* INITIAL A[,B]. A matrix element's row and column go after the value. */
 static void parse_initial(struct draft *draft)
 {
     struct parser *parser = &draft->parser;
+    const struct operand_shape *shape = &draft->verb->operands[1];
     struct field entity = parse_initial_entity(draft);
     struct field value = { 0 };
     struct field row = { 0 };
@@ -109,8 +134,14 @@ static void parse_initial(struct draft *draft)
         column = parse_index(parser);
         close_bracket(parser, TOKEN_CLOSE, "')' after the column");
     }
-    if (parse_separator(parser))
-        value = parse_field(draft, &draft->verb->operands[1], 'B');
+    if (parse_separator(parser, shape)) {
+        value = parse_field(draft, shape, 'B');
+    } else {
+        refuse_initial_list(parser);
+        parse_line_end(parser, shape);
+        parser->token.kind = TOKEN_END;
+    }
+    refuse_initial_list(parser);
     if (value.operand.kind == OPERAND_KEYWORD && draft->statement.mode == KEYWORD_LS)
         error_at(parser->assembler, value.span, "a logic switch cannot be UNSPECIFIED");
     add_operand(draft, value);
@@ -125,8 +156,8 @@ static void parse_integrate(struct draft *draft)
     struct parser *parser = &draft->parser;
 
     add_operand(draft, parse_expression_field(parser, NAME_ANY));
-    if (!parse_separator(parser)) {
-        parse_line_end(parser);
+    if (!parse_separator(parser, &draft->verb->operands[2])) {
+        parse_line_end(parser, &draft->verb->operands[2]);
         return;
     }
     parse_operands(draft, 'B');
@@ -147,7 +178,9 @@ static void parse_conduct(struct draft *draft)
 
     if (parser->token.kind == TOKEN_END)
         return;
-    if (peek_token(parser).kind == TOKEN_END) {
+
+    struct token next = peek_token(parser);
+    if (next.kind == TOKEN_END || (next.follows_blank && next.kind != TOKEN_OPEN)) {
         struct call call = { .span = parser->token.span };
         call.name = parse_name(parser, "the name of an experiment");
         vector_push(assembler->memory, &assembler->calls, call);
@@ -165,12 +198,22 @@ static void parse_conduct(struct draft *draft)
     parse_operands(draft, 'B');
 }
 
+void warn_of_ignored_length(struct assembler *assembler, struct span length)
+{
+    warning_at(assembler, length,
+               "this is ignored: the model is read as %s's, and SIMULATE sets the length of a run "
+               "only in GPSS/PC (--dialect pc)",
+               assembler->traits->title);
+}
+
 static void parse_simulate(struct draft *draft)
 {
     struct parser *parser = &draft->parser;
 
     if (parser->assembler->traits->simulate_limits_time)
         parse_operands(draft, 'A');
+    else if (at_length_of_run(parser))
+        warn_of_ignored_length(parser->assembler, parser->token.span);
     draft->is_dropped = !has_operand(parser->program, &draft->statement, 0);
 }
 

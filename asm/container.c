@@ -93,22 +93,40 @@ static const uint8_t *inner_nul(const uint8_t *bytes, size_t size)
     return size ? memchr(bytes, 0, size) : NULL;
 }
 
+/* A text editor that saves the file makes blanks of its NULs and may recode its first byte, but it
+ * keeps the second, a bell. */
+static bool has_remains_of_magic(const uint8_t *bytes, size_t size)
+{
+    enum { LAST_PLACE = 6 }; /* after a byte-order mark and a character of three bytes */
+    const uint8_t *bell = size > LAST_PLACE ? memchr(bytes, '\a', LAST_PLACE + 1) : NULL;
+
+    return bell && bell > bytes && (bell[-1] == '?' || bell[-1] > '~');
+}
+
 struct container container_open(const uint8_t *bytes, size_t size)
 {
     const struct form *form = find_form(bytes, size);
     struct container container = { .refusal = form ? form->refusal : NULL };
+    bool is_saved = form || has_remains_of_magic(bytes, size);
 
-    if (container.refusal || (!form && !inner_nul(bytes, size)))
+    if (container.refusal || (!is_saved && !inner_nul(bytes, size)))
         return container;
 
     container.rtf = form ? locate_rtf(form, bytes, size) : NULL;
+    if (container.rtf) {
+        if (!settings_are_usual(bytes + form->settings_at))
+            container.caution =
+                "the model was saved with changed settings (random streams or options)";
+        return container;
+    }
+
+    container.rtf = search_rtf(bytes, size);
     if (container.rtf)
-        container.has_unusual_settings = !settings_are_usual(bytes + form->settings_at);
-    else
-        container.rtf = search_rtf(bytes, size);
-    if (!container.rtf && form)
+        container.caution = "this saved model is damaged, as by a text editor: its text is read, "
+                            "but its settings are lost";
+    else if (is_saved)
         container.refusal = "this saved model is damaged: its text is missing";
-    else if (!container.rtf)
+    else
         container.stray_nul = inner_nul(bytes, size);
     return container;
 }

@@ -10,7 +10,7 @@ struct container {
     const char *refusal;      /* why the file holds no model, or null */
     const uint8_t *rtf;       /* runs to the end of the file; null if the file is no container */
     const uint8_t *stray_nul; /* why a file of no known kind is no text either, or null */
-    bool has_unusual_settings;
+    const char *caution;      /* why its settings may not be the defaults, or null */
 };
 
 struct container container_open(const uint8_t *bytes, size_t size);

@@ -55,6 +55,11 @@ bool at_operator(const struct parser *parser)
     return binary_at_hand(parser) != NULL;
 }
 
+bool at_double_slash(const struct parser *parser)
+{
+    return parser->token.kind == TOKEN_SLASH && peek_token(parser).kind == TOKEN_SLASH;
+}
+
 struct operation binary_operation(const struct parser *parser)
 {
     const struct binary *binary = binary_at_hand(parser);
@@ -131,7 +136,7 @@ void parse_call(struct parser *parser, const struct word *word, struct span span
     struct assembler *assembler = parser->assembler;
     enum library_code code = word_library(word);
 
-    note_modern(parser, span);
+    note_modern(parser->assembler, span);
     if (code) {
         parse_library_call(parser, code, span);
         return;
@@ -420,6 +425,9 @@ static struct term parse_operations(struct parser *parser, unsigned least_level)
 
         if (!binary || binary->levels[order] < least_level || starts_comment(parser, parser->token))
             break;
+        if (at_double_slash(parser) && !parser->brackets && !parser->scanner.in_procedure)
+            break;
+        parser->has_loose_operator |= is_set_apart(parser, parser->token);
         if (binary->token == TOKEN_STAR)
             warning_at(parser->assembler, span,
                        "'*' is read as multiplication, which GPSS writes '#'");
@@ -450,7 +458,7 @@ enum operand_kind parse_value(struct parser *parser, enum name_use use)
     bool is_parenthesised = parser->token.kind == TOKEN_OPEN;
 
     if (is_parenthesised)
-        note_modern(parser, parser->token.span);
+        note_modern(parser->assembler, parser->token.span);
     parse_factor(parser, true);
     use_whole_name(parser, first, use);
     return is_parenthesised ? OPERAND_EXPRESSION : OPERAND_BARE;

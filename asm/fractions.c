@@ -1,8 +1,8 @@
-/* Times that a clock of whole numbers cannot keep. They show that a model is not GPSS/PC's. */
-#include "asm/message.h"
+/* Fractions that GPSS/PC cannot keep. Those of times show that a model is not GPSS/PC's. */
+#include "asm/parser.h"
 
 /* How a name is given a fraction. */
-enum { AS_NAME = 1, AS_SAVEVALUE = 2 };
+enum { AS_NAME = 1, AS_SAVEVALUE = 2, WARNED_AS_TIME = 4 };
 
 static bool is_fraction(const struct program *program, struct operand operand)
 {
@@ -34,7 +34,7 @@ static bool reads_fraction(const struct instruction *only, const uint8_t *holder
 }
 
 static void check_times(struct assembler *assembler, const struct statement *block,
-                        const uint8_t *holders)
+                        uint8_t *holders)
 {
     const struct program *program = &assembler->program;
     uint32_t times = block->verb == BLOCK_GENERATE ? 3 : block->verb == BLOCK_ADVANCE ? 2 : 0;
@@ -47,8 +47,9 @@ static void check_times(struct assembler *assembler, const struct statement *blo
             continue;
 
         struct span span = operand_span(assembler, block, index);
-        if (!assembler->clues.modern.length)
-            assembler->clues.modern = span;
+        note_modern(assembler, span);
+        if (!is_fraction(program, time))
+            holders[only_instruction(program, time)->name] |= WARNED_AS_TIME;
         if (!assembler->options->skips_checks)
             warning_at(assembler, span,
                        "this time has a fraction, but GPSS/PC's clock keeps only whole numbers; "
@@ -57,12 +58,36 @@ static void check_times(struct assembler *assembler, const struct statement *blo
     }
 }
 
+static void check_stored_value(struct assembler *assembler, const struct statement *statement)
+{
+    const struct program *program = &assembler->program;
+    unsigned verb = statement->verb;
+    uint32_t index = verb == BLOCK_MSAVEVALUE ? 3 : 1;
+    bool is_stored = verb == BLOCK_SAVEVALUE || verb == BLOCK_MSAVEVALUE ||
+                     verb == COMMAND_INITIAL ||
+                     (verb == BLOCK_ASSIGN && !has_operand(program, statement, 2));
+
+    if (is_stored && !assembler->options->skips_checks &&
+        is_fraction(program, program_operand(program, statement, index)))
+        warning_at(assembler, operand_span(assembler, statement, index),
+                   "GPSS/PC stores only whole numbers, so this fraction is lost; use a smaller "
+                   "unit, or --dialect world");
+}
+
 void find_fractional_times(struct assembler *assembler)
 {
     uint8_t *holders = memory_zeroed(assembler->memory, assembler->program.names.count, 1);
 
     find_holders(&assembler->program, holders);
-    FOR_EACH (block, &assembler->program.blocks)
+    FOR_EACH (block, &assembler->program.blocks) {
         check_times(assembler, block, holders);
+        check_stored_value(assembler, block);
+    }
+    FOR_EACH (command, &assembler->program.commands) {
+        uint32_t name = program_bare_name(&assembler->program,
+                                          program_operand(&assembler->program, command, 0));
+        if (name == NO_NAME || !(holders[name] & WARNED_AS_TIME))
+            check_stored_value(assembler, command);
+    }
     memory_free(assembler->memory, holders);
 }

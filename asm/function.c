@@ -107,7 +107,7 @@ static void parse_line_of_points(void *context)
              !token_is_number(parser->token)))
             break;
     }
-    parse_line_end(parser);
+    parse_line_end(parser, NULL);
 }
 
 void parse_function(struct draft *draft)
@@ -117,12 +117,12 @@ void parse_function(struct draft *draft)
     bool all_were_read = true;
 
     add_operand(draft, parse_field(draft, &draft->verb->operands[1], 'A'));
-    if (!parse_separator(parser))
+    if (!parse_separator(parser, &draft->verb->operands[1]))
         expected(parser, "',' and the function's type, as in RN1,D5");
 
     struct span type = parse_type(&points);
     accept(parser, TOKEN_COMMA);
-    parse_line_end(parser);
+    parse_line_end(parser, NULL);
     while (scan_next_line(&parser->scanner) && parser->scanner.offset < draft->clause->points_end) {
         advance(parser);
         if (parser->token.kind != TOKEN_STAR)

@@ -101,9 +101,9 @@ char *printable_copy(struct memory *memory, const char *text)
 }
 
 /* Fills in the column, and the line with the mistake's place in it. */
-static void quote_line(struct assembler *assembler, struct span span, struct gpssasm_message *out)
+static void quote_line(struct assembler *assembler, const char *text, struct span span,
+                       struct gpssasm_message *out)
 {
-    const char *text = assembler->sources.at[span.source].text;
     const char *mistake = text + span.offset;
     const char *previous_end = memrchr(text, '\n', span.offset);
     const char *shown = previous_end ? previous_end + 1 : text;
@@ -126,9 +126,26 @@ static void quote_line(struct assembler *assembler, struct span span, struct gps
     out->source_line = display_finish(&display);
 }
 
+/* Moves a span to the line on which it was written. Returns the text that it then lies in. */
+static const char *unjoin(const struct source *source, struct span *span)
+{
+    const struct seam *seam = NULL;
+
+    for (uint32_t i = 0; i < source->seams.count && source->seams.at[i].offset <= span->offset; i++)
+        seam = &source->seams.at[i];
+    if (!seam || !span->line)
+        return source->text;
+    span->line = seam->line;
+    if (!seam->written)
+        return source->text;
+    span->offset = (uint32_t)strnlen(seam->written, span->offset - seam->offset + seam->indent);
+    return seam->written;
+}
+
 static void deliver(struct assembler *assembler, const struct message *message)
 {
     struct span span = message->span;
+    const char *text = unjoin(&assembler->sources.at[span.source], &span);
     struct gpssasm_message out = {
         .severity = message->severity,
         .file = printable_copy(assembler->memory, assembler->sources.at[span.source].path),
@@ -137,7 +154,7 @@ static void deliver(struct assembler *assembler, const struct message *message)
     };
 
     if (span.line)
-        quote_line(assembler, span, &out);
+        quote_line(assembler, text, span, &out);
     assembler->options->message(assembler->options->context, &out);
 }
 

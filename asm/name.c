@@ -42,16 +42,21 @@ static bool is_modern_word(const struct word *word)
 /* A word is judged once, when it is first met. */
 uint32_t intern_name(struct assembler *assembler, const struct word *word, struct span span)
 {
-    uint32_t name = program_intern(&assembler->program, word->text, word->length);
+    /* A trial must neither use up that judgement, nor leave a misplaced keyword as a name. */
+    if (assembler->is_trying && (word_keyword(word) || reserved_as(assembler, word)) &&
+        program_find_name(&assembler->program, word->text, word->length) == NO_NAME)
+        memory_abandon(assembler->memory);
 
+    uint32_t name = program_intern(&assembler->program, word->text, word->length);
     if (name == assembler->symbols.count) {
         const char *meaning = reserved_as(assembler, word);
+        assembler->clues.has_guess |= is_old_constant(word->text);
         if (meaning)
             error_at(assembler, span, "%s is %s, so it cannot be a name; try MY_%s%s", word->text,
                      meaning, word->text,
                      is_modern_word(word) ? ", or --dialect pc, where it is free" : "");
         vector_push(assembler->memory, &assembler->symbols,
-                    (struct symbol){ .is_assigned = meaning != NULL });
+                    (struct symbol){ .first = span, .is_assigned = meaning != NULL });
     }
     return name;
 }

@@ -4,14 +4,6 @@
 #include "asm/form.h"
 #include "asm/gpssh/gpssh.h"
 
-static struct span rest_of_line(const struct parser *parser)
-{
-    struct span rest = parser->token.span;
-
-    rest.length = (uint32_t)strcspn(span_text(parser->assembler, rest), ";\n");
-    return rest;
-}
-
 static struct field finish_field(struct parser *parser, enum operand_kind kind, uint32_t first,
                                  struct span start)
 {
@@ -35,9 +27,11 @@ struct field parse_expression_field(struct parser *parser, enum name_use use)
     struct span start = parser->token.span;
 
     parse_expression(parser, use);
-    if (at_operator(parser))
+    if (at_operator(parser) && !at_double_slash(parser)) {
+        parser->assembler->clues.has_cut_expression = true;
         warning_at(parser->assembler, rest_of_line(parser),
                    "this is read as a comment, since a blank ends the expression");
+    }
     return finish_field(parser, OPERAND_EXPRESSION, first, start);
 }
 
@@ -57,16 +51,6 @@ void add_operand(struct draft *draft, struct field field)
     vector_push(assembler->memory, &assembler->program.operands, field.operand);
     vector_push(assembler->memory, &assembler->operand_spans, field.span);
     draft->statement.operand_count++;
-}
-
-static bool at_field_end(struct token token)
-{
-    return token.kind == TOKEN_COMMA || token.kind == TOKEN_END;
-}
-
-static bool is_among(enum keyword keyword, uint64_t keywords)
-{
-    return keyword && (KEYWORD_BIT(keyword) & keywords);
 }
 
 void parse_operator(struct draft *draft)
@@ -183,61 +167,15 @@ struct field parse_field(struct draft *draft, const struct operand_shape *shape,
     return (struct field){ .span = parser->token.span };
 }
 
-/* Whether the token at hand, with only a blank before it, is surely meant as an operand. */
-static bool at_unseparated_operand(const struct parser *parser)
-{
-    const struct assembler *assembler = parser->assembler;
-    struct word word;
-
-    if (!parser->token.follows_blank || assembler->traits->blank_starts_comment)
-        return false;
-    if (parser->token.kind != TOKEN_WORD)
-        return token_is_number(parser->token);
-    token_word(parser, parser->token, &word);
-    return sna_starting(assembler, &word, peek_token(parser)) || is_defined_name(assembler, &word);
-}
-
-bool parse_separator(struct parser *parser)
+bool parse_separator(struct parser *parser, const struct operand_shape *shape)
 {
     if (accept(parser, TOKEN_COMMA))
         return true;
-    if (!at_unseparated_operand(parser))
+    if (!at_unseparated_operand(parser, shape))
         return false;
     warning_at(parser->assembler, parser->token.span,
                "this is read as the next operand, though no comma comes before it");
     return true;
-}
-
-/* "* note" or "// note" */
-static bool at_foreign_comment(const struct parser *parser)
-{
-    struct token token = parser->token;
-
-    return token.kind == TOKEN_STAR
-               ? token.follows_blank
-               : token.kind == TOKEN_SLASH && peek_token(parser).kind == TOKEN_SLASH;
-}
-
-void parse_line_end(struct parser *parser)
-{
-    struct token token = parser->token;
-
-    if (token.kind == TOKEN_END)
-        return;
-    if (token.follows_blank && parser->assembler->traits->blank_starts_comment) {
-        parser->assembler->clues.has_guess |= at_operator(parser) && !at_foreign_comment(parser);
-        return;
-    }
-    if (token.kind == TOKEN_CLOSE)
-        syntax_error(parser, token.span, "this ')' has no '(' to close");
-    if (at_operator(parser) && !at_foreign_comment(parser))
-        syntax_error(parser, token.span,
-                     "an expression as an operand needs parentheses around all of it");
-    if (token.follows_blank || at_foreign_comment(parser))
-        syntax_error(parser, rest_of_line(parser),
-                     "unexpected text after the operands; a comment starts with ';' "
-                     "(--dialect pc and --dialect h need none)");
-    expected(parser, "',' or the end of the statement");
 }
 
 void parse_accumulation(struct draft *draft)
@@ -256,7 +194,7 @@ static void refuse_plus_or_minus(struct draft *draft)
     unsigned verb = draft->statement.verb;
 
     if ((verb == BLOCK_GENERATE || verb == BLOCK_ADVANCE) && draft->statement.operand_count == 1 &&
-        (strncmp(text, "±", strlen("±")) == 0 || strncmp(text, "+-", strlen("+-")) == 0))
+        is_plus_or_minus(text))
         syntax_error(parser, parser->token.span, "a time of A plus or minus B is written A,B");
 }
 
@@ -266,14 +204,18 @@ static void parse_surplus(struct draft *draft)
     struct parser *parser = &draft->parser;
 
     if (parser->token.kind != TOKEN_COMMA) {
-        parse_line_end(parser);
+        parse_line_end(parser, NULL);
         return;
     }
     while (accept(parser, TOKEN_COMMA))
         continue;
     if (parser->token.kind == TOKEN_END)
         return;
-    syntax_error(parser, rest_of_line(parser), "there are too many operands; %s",
+
+    bool has_parameters_there =
+        draft->statement.verb == BLOCK_GENERATE && !parser->assembler->options->commands_only;
+    syntax_error(parser, rest_of_line(parser), "there are too many operands%s; %s",
+                 has_parameters_there ? " (only GPSS/H counts parameters here)" : "",
                  describe_form(parser->assembler->memory, draft->statement.verb));
 }
 
@@ -286,66 +228,26 @@ static const struct operand_shape *next_shape(const struct draft *draft)
                : NULL;
 }
 
-/* Whether the text at hand could be an operand of that shape that means something. */
-static bool at_meaningful_operand(const struct parser *parser, const struct operand_shape *shape)
-{
-    struct token next = peek_token(parser);
-    struct word word;
-
-    switch (parser->token.kind) {
-    case TOKEN_WORD:
-        token_word(parser, parser->token, &word);
-        return sna_starting(parser->assembler, &word, next) ||
-               is_among(word_keyword(&word), shape->keywords) ||
-               is_defined_name(parser->assembler, &word);
-    case TOKEN_STAR:
-    case TOKEN_PLUS:
-    case TOKEN_MINUS:
-        return !next.follows_blank;
-    default:
-        return parser->token.kind != TOKEN_INVALID;
-    }
-}
-
-/* Where a blank starts a comment, what follows a TERMINATE or a CLEAR could be either. */
-static bool at_comment_instead(const struct draft *draft, const struct operand_shape *shape)
-{
-    const struct assembler *assembler = draft->parser.assembler;
-    unsigned verb = draft->statement.verb;
-
-    return assembler->traits->blank_starts_comment && !assembler->options->commands_only &&
-           !shape->required && (verb == BLOCK_TERMINATE || !verb_is_block(verb)) &&
-           !at_meaningful_operand(&draft->parser, shape);
-}
-
-static void end_operands(struct parser *parser)
-{
-    parser->token.kind = TOKEN_END;
-}
-
 void parse_operands(struct draft *draft, char letter)
 {
     struct parser *parser = &draft->parser;
     const struct operand_shape *shape = next_shape(draft);
 
-    if (shape && letter == 'A' && at_comment_instead(draft, shape)) {
-        warning_at(parser->assembler, rest_of_line(parser),
-                   "this is read as a comment, not as an operand; a ';' before it would say so");
-        end_operands(parser);
-    }
+    if (shape && letter == 'A')
+        skip_comment_for_operand(draft, shape);
     while (shape) {
         add_operand(draft, parse_field(draft, shape, letter));
         if (letter++ == 'A' && (draft->verb->modes & ACCUMULATION))
             parse_accumulation(draft);
         refuse_plus_or_minus(draft);
         shape = next_shape(draft);
-        if (shape && !parse_separator(parser)) {
+        if (shape && !parse_separator(parser, shape)) {
             if (shape->required && parser->token.kind == TOKEN_WORD)
                 syntax_error(parser, parser->token.span, "a comma must come before operand %c; %s",
                              letter,
                              describe_form(parser->assembler->memory, draft->statement.verb));
-            parse_line_end(parser);
-            end_operands(parser);
+            parse_line_end(parser, shape);
+            parser->token.kind = TOKEN_END;
         }
     }
     parse_surplus(draft);

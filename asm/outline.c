@@ -7,6 +7,8 @@
 #include <strings.h>
 
 #include "asm/gpssh/gpssh.h"
+#include "asm/operand.h"
+#include "asm/prose.h"
 #include "asm/suggest.h"
 
 #define NO_CLAUSE UINT32_MAX
@@ -14,8 +16,9 @@
 struct outliner {
     struct parser parser;
     unsigned include_depth;
-    uint32_t function; /* the clause of a FUNCTION whose points may follow */
-    bool has_ended;    /* by END */
+    uint32_t function;       /* the clause of a FUNCTION whose points may follow */
+    uint32_t statement_line; /* the first below the last END */
+    bool has_ended;          /* by END */
 };
 
 static void outline_source(struct assembler *assembler, uint32_t source, unsigned include_depth);
@@ -53,12 +56,21 @@ static enum verb verb_of(const struct parser *parser, struct token token)
     return token.kind == TOKEN_WORD ? word_verb(&word) : 0;
 }
 
+/* Whether the verb defines an entity, which may have a number in place of a name. */
+static bool takes_number(enum verb verb)
+{
+    return verb && defined_role(verb) != ROLE_NONE;
+}
+
 /* Tells "1,5/2,7" and "Low,5" from the start of a statement. */
 static bool at_points(const struct parser *parser)
 {
     struct token first = parser->token;
-    struct token second = peek_token(parser);
+    struct scanner ahead = parser->scanner;
+    struct token second = scan(&ahead);
 
+    if (token_is_number(second) && second.follows_blank && verb_of(parser, scan(&ahead)))
+        return false;
     if (token_is_number(first))
         return second.kind != TOKEN_WORD && second.kind != TOKEN_END && second.kind != TOKEN_AT &&
                second.kind != TOKEN_STAR;
@@ -78,7 +90,8 @@ static void include_file(struct outliner *outliner)
     advance(parser);
 
     struct span span = parser->token.span;
-    if (parser->token.kind == TOKEN_STRING) {
+    bool is_quoted = parser->token.kind == TOKEN_STRING;
+    if (is_quoted) {
         name = string_value(parser);
     } else {
         parser->scanner = scanner_after(assembler, parser->previous);
@@ -88,8 +101,10 @@ static void include_file(struct outliner *outliner)
             expected(parser, "the name of a file");
     }
     advance(parser);
-    if (parser->token.kind != TOKEN_END && !assembler->traits->blank_starts_comment)
-        expected(parser, "the end of the statement");
+    if (is_quoted && !assembler->traits->blank_starts_comment)
+        parse_line_end(parser, NULL);
+    else if (parser->token.kind != TOKEN_END && !assembler->traits->blank_starts_comment)
+        expected(parser, "the end of the statement; a name with blanks needs quotes");
 
     if (assembler->includes_abandoned)
         return;
@@ -109,6 +124,31 @@ static bool is_special_statement(enum special special)
            special == SPECIAL_SCREEN_COMMAND || special == SPECIAL_UNSUPPORTED_BLOCK;
 }
 
+/* GPSS World has no END of its own, so one with statements below is rather a stray. */
+static void read_end(struct outliner *outliner)
+{
+    struct parser *parser = &outliner->parser;
+    struct assembler *assembler = parser->assembler;
+    struct span span = parser->token.span;
+    uint32_t line = outliner->statement_line > span.line
+                        ? outliner->statement_line
+                        : statement_below(assembler->memory, parser->scanner);
+
+    assembler->clues.end = span;
+    outliner->statement_line = line;
+    if (assembler->traits->has_screen_commands || (!line && !assembler->options->commands_only)) {
+        warn_of_unread(assembler, span, line);
+        outliner->has_ended = true;
+    } else if (line) {
+        error_at(assembler, span,
+                 "this END closes no BEGIN, and would end the text before the statement on line "
+                 "%u; remove one of them",
+                 line);
+    } else {
+        error_at(assembler, span, "END closes a BEGIN or ends a model, and is no command");
+    }
+}
+
 static void read_special_statement(struct outliner *outliner, const struct word *word)
 {
     struct parser *parser = &outliner->parser;
@@ -117,23 +157,16 @@ static void read_special_statement(struct outliner *outliner, const struct word 
     enum special special = word_special(word);
 
     if (special == SPECIAL_END)
-        assembler->clues.end = span;
-    if (special == SPECIAL_INCLUDE)
+        read_end(outliner);
+    else if (special == SPECIAL_INCLUDE)
         include_file(outliner);
     else if (special == SPECIAL_PROCEDURE || special == SPECIAL_EXPERIMENT)
         parse_procedure(parser);
     else if (special == SPECIAL_UNSUPPORTED_BLOCK)
         error_at(assembler, span, "GPSS/PC's %s block is not supported", word->latin);
-    else if (!assembler->traits->has_screen_commands && special == SPECIAL_END)
-        error_at(assembler, span,
-                 "in %s, END only closes a BEGIN; remove it, unless the model is GPSS/PC's "
-                 "(--dialect pc) or GPSS/H's (--dialect h)",
-                 assembler->traits->title);
     else if (!assembler->traits->has_screen_commands)
         error_at(assembler, span, "%s is a command of GPSS/PC (--dialect pc), not of %s",
                  word->latin, assembler->traits->title);
-    else if (special == SPECIAL_END)
-        outliner->has_ended = true;
     else
         warning_at(assembler, span, "%s controls GPSS/PC's screen or editor, and is ignored",
                    word->latin);
@@ -148,25 +181,44 @@ static bool starts_library_call(const struct parser *parser, struct token name, 
     return word_library(&word) && next.kind == TOKEN_OPEN;
 }
 
+/* GPSS/H's END often has a comment such as RETURN TO THE SYSTEM, whatever is kept below it. */
+static bool at_label_end(const struct parser *parser, bool is_numbered)
+{
+    bool is_of_gpssh = parser->assembler->clues.has_simulate && !is_numbered &&
+                       !parser->assembler->traits->has_screen_commands;
+
+    return end_is_label(parser->scanner, !is_of_gpssh && verb_starts_next_line(parser->scanner));
+}
+
 /* Whether the word at hand is a label. A verb is one only when another verb follows, and the line
  * cannot be meant otherwise; it is then refused as a name, if it is reserved. */
-static bool at_label(const struct parser *parser, const struct word *word)
+static bool at_label(const struct parser *parser, const struct word *word, bool is_numbered)
 {
+    const struct assembler *assembler = parser->assembler;
     struct scanner ahead = parser->scanner;
     enum verb own = word_verb(word);
     enum special special = own ? SPECIAL_NONE : word_special(word);
     struct token second = scan(&ahead);
     enum verb next = verb_of(parser, second);
 
+    if (special == SPECIAL_END)
+        return at_label_end(parser, is_numbered);
     if (!own && !is_special_statement(special))
         return true;
     if (!own)
-        return next && (special == SPECIAL_END || !special_is_reserved(special) ||
-                        !parser->assembler->traits->reserves_plus_words);
-    if (!is_reserved_verb(parser->assembler, own))
+        return next && (!special_is_reserved(special) || !assembler->traits->reserves_plus_words);
+    if (!is_reserved_verb(assembler, own))
         return next != 0;
-    if (!is_reserved_verb(parser->assembler, next) || own == BLOCK_TERMINATE ||
-        parser->assembler->traits->blank_starts_comment)
+    if (!is_reserved_verb(assembler, next) || own == BLOCK_TERMINATE)
+        return false;
+
+    /* The second verb may start a comment, as in RESET start afresh. */
+    enum likeness likeness = statement_likeness(parser->scanner);
+    bool may_stand_alone = !verb_table[own].operands[0].required;
+    if (assembler->traits->blank_starts_comment)
+        return may_stand_alone && likeness == LIKE_STATEMENT;
+    if (may_stand_alone && likeness < (verb_is_block(next) ? LIKE_EITHER : LIKE_STATEMENT) &&
+        verb_table[next].operands[0].role != ROLE_LABEL)
         return false;
 
     struct token third = scan(&ahead);
@@ -245,8 +297,14 @@ static void add_clause(struct outliner *outliner, struct clause clause)
     struct clues *clues = &assembler->clues;
 
     if (clause.verb && verb_is_block(clause.verb) && !clues->end.length) {
-        clues->has_numbered_block |= clause.is_numbered;
-        clues->has_unnumbered_block |= !clause.is_numbered;
+        clues->numbered_blocks += clause.is_numbered;
+        clues->unnumbered_blocks += !clause.is_numbered;
+    }
+    clues->has_modern_verb |= verb_is_modern(clause.verb);
+    if (clause.verb == COMMAND_SIMULATE) {
+        struct token next = peek_token(&outliner->parser);
+        if (token_is_number(next) || next.kind == TOKEN_WORD)
+            clues->length = next.span;
     }
     clues->has_simulate |= clause.verb == COMMAND_SIMULATE;
 
@@ -264,7 +322,7 @@ static void read_statement(struct outliner *outliner, struct clause clause)
     if (parser->token.kind != TOKEN_WORD)
         expected(parser, "a label, a block, a command, or ';' before a comment");
     token_word(parser, parser->token, &word);
-    if (at_label(parser, &word)) {
+    if (!clause.label.length && at_label(parser, &word, clause.is_numbered)) {
         clause.label = parser->token.span;
         advance(parser);
         token_word(parser, parser->token, &word);
@@ -276,7 +334,8 @@ static void read_statement(struct outliner *outliner, struct clause clause)
     if (clause.verb) {
         add_clause(outliner, clause);
     } else if (is_word && is_special_statement(word_special(&word)) &&
-               (!clause.label.length || word_special(&word) == SPECIAL_UNSUPPORTED_BLOCK)) {
+               (!clause.label.length || word_special(&word) == SPECIAL_UNSUPPORTED_BLOCK ||
+                (word_special(&word) == SPECIAL_END && parser->assembler->clues.has_simulate))) {
         read_special_statement(outliner, &word);
     } else {
         report_unknown_verb(parser, clause.label);
@@ -289,24 +348,51 @@ static bool at_comment(const struct parser *parser)
     return parser->token.kind == TOKEN_END || parser->token.kind == TOKEN_STAR;
 }
 
+/* [line number] [entity number], where one number before a definition is the entity's. */
+static void read_numbers(struct parser *parser, struct clause *clause)
+{
+    struct token first = parser->token;
+
+    advance(parser);
+    if (parser->token.kind == TOKEN_COMMA)
+        syntax_error(parser, first.span, "these look like points, but no FUNCTION precedes them");
+
+    bool has_two = token_is_number(parser->token) &&
+                   is_digit(*span_text(parser->assembler, parser->token.span));
+    enum verb verb = verb_of(parser, has_two ? peek_token(parser) : parser->token);
+    if (!has_two && takes_number(verb) && first.kind == TOKEN_INTEGER &&
+        !verb_of(parser, peek_token(parser))) {
+        clause->label = first.span;
+        return;
+    }
+    clause->is_numbered = true;
+    clause->number = first.kind == TOKEN_REAL ? first.real : (double)first.integer;
+    if (!has_two || !verb)
+        return;
+    if (!takes_number(verb))
+        syntax_error(parser, parser->token.span,
+                     "only the definition of an entity may have a number as its label");
+    clause->label = parser->token.span;
+    advance(parser);
+}
+
 static void read_line(void *context)
 {
     struct outliner *outliner = context;
     struct parser *parser = &outliner->parser;
     struct token first = parser->token;
-    struct clause clause = { .is_numbered = token_is_number(first) };
+    struct clause clause = { 0 };
 
+    if (outliner->has_ended) {
+        read_comment_line(parser);
+        return;
+    }
     if (outliner->function != NO_CLAUSE && !at_comment(parser) && at_points(parser)) {
         parser->assembler->clauses.at[outliner->function].points_end = first.span.offset + 1;
         return;
     }
-    if (clause.is_numbered) {
-        clause.number = first.kind == TOKEN_REAL ? first.real : (double)first.integer;
-        advance(parser);
-        if (parser->token.kind == TOKEN_COMMA)
-            syntax_error(parser, first.span,
-                         "these look like points, but no FUNCTION precedes them");
-    }
+    if (token_is_number(first))
+        read_numbers(parser, &clause);
     if (at_comment(parser)) {
         read_comment_line(parser);
         return;
@@ -328,7 +414,7 @@ static void outline_source(struct assembler *assembler, uint32_t source, unsigne
     parser_start(parser, assembler, start);
     for (;;) {
         attempt(parser, read_line, &outliner);
-        if (outliner.has_ended || !scan_next_line(&parser->scanner))
+        if (!scan_next_line(&parser->scanner))
             return;
         advance(parser);
     }

@@ -12,22 +12,27 @@ static const struct {
     { "GPSS World Simulation Report", "a report of GPSS World" },
     { "GPSS Simulation Report", "a report of gpssvm" },
     { "END TIME  BLOCKS  FACILITIES", "a report" },
+    { "END_TIME  BLOCKS", "a report of GPSS/PC" },
     { "LINE# STMT#", "a listing of GPSS/H" },
 };
 
-/* Of the output whose heading is on the line of the span, or null. */
+const char *output_kind(struct memory *memory, const char *line)
+{
+    char *copy = memory_copy(memory, line, strcspn(line, ";\n"));
+    const char *kind = NULL;
+
+    for (size_t i = 0; i < COUNT_OF(outputs) && !kind; i++)
+        kind = strcasestr(copy, outputs[i].heading) ? outputs[i].kind : NULL;
+    memory_free(memory, copy);
+    return kind;
+}
+
 static const char *kind_at(const struct assembler *assembler, struct span span)
 {
     const char *text = assembler->sources.at[span.source].text;
     const char *previous_end = memrchr(text, '\n', span.offset);
-    const char *start = previous_end ? previous_end + 1 : text;
-    char *line = memory_copy(assembler->memory, start, strcspn(start, ";\n"));
-    const char *kind = NULL;
 
-    for (size_t i = 0; i < COUNT_OF(outputs) && !kind; i++)
-        kind = strcasestr(line, outputs[i].heading) ? outputs[i].kind : NULL;
-    memory_free(assembler->memory, line);
-    return kind;
+    return output_kind(assembler->memory, previous_end ? previous_end + 1 : text);
 }
 
 static bool follows_model(const struct assembler *assembler, struct span heading)

@@ -15,8 +15,15 @@ void parser_start(struct parser *parser, struct assembler *assembler, struct sca
 
 void advance(struct parser *parser)
 {
+    bool may_skip =
+        parser->blank_is_comma && parser->token.kind == TOKEN_COMMA && !parser->brackets;
+
     parser->previous = parser->token.span;
     parser->token = scan(&parser->scanner);
+    if (may_skip && parser->token.follows_blank && parser->token.kind != TOKEN_END) {
+        parser->scanner.offset = parser->token.span.offset;
+        parser->token = (struct token){ .kind = TOKEN_COMMA, .span = parser->previous };
+    }
 }
 
 struct token peek_token(const struct parser *parser)
@@ -174,10 +181,10 @@ void close_bracket(struct parser *parser, enum token_kind kind, const char *what
     leave_nesting(parser);
 }
 
-void note_modern(struct parser *parser, struct span span)
+void note_modern(struct assembler *assembler, struct span span)
 {
-    if (!parser->assembler->clues.modern.length)
-        parser->assembler->clues.modern = span;
+    if (!assembler->clues.modern.length)
+        assembler->clues.modern = span;
 }
 
 void emit(struct parser *parser, struct instruction instruction)

@@ -24,9 +24,11 @@ struct parser {
     struct span previous; /* of the last one used */
 
     unsigned nesting, stack_depth;
-    unsigned brackets;      /* that are open */
-    bool truncates_steps;   /* each operation yields an integer */
-    bool checks_precedence; /* the expression could also stand in the other dialect */
+    unsigned brackets;       /* that are open */
+    bool truncates_steps;    /* each operation yields an integer */
+    bool checks_precedence;  /* the expression could also stand in the other dialect */
+    bool blank_is_comma;     /* after a comma, outside brackets */
+    bool has_loose_operator; /* one after a blank, which might have started a comment */
     VECTOR(struct local) locals;
 };
 
@@ -62,8 +64,8 @@ _Noreturn void syntax_error(struct parser *parser, struct span span, const char 
 _Noreturn void expected(struct parser *parser, const char *what) COLD;
 void enter_nesting(struct parser *parser);
 void leave_nesting(struct parser *parser);
-/* Notes something that GPSS/PC lacks. */
-void note_modern(struct parser *parser, struct span span);
+/* Notes something that only GPSS World has. */
+void note_modern(struct assembler *assembler, struct span span);
 
 /* parser.c: code */
 
@@ -109,6 +111,8 @@ void parse_expression(struct parser *parser, enum name_use use);
 /* A literal, a name, an SNA or an expression in parentheses. */
 enum operand_kind parse_value(struct parser *parser, enum name_use use);
 bool at_operator(const struct parser *parser);
+/* "//", with which other languages start a comment. */
+bool at_double_slash(const struct parser *parser);
 /* The operator at hand in the usual order, where the higher level binds tighter; or zeros. */
 struct operation {
     enum opcode opcode;

@@ -455,7 +455,7 @@ void parse_procedure(struct parser *parser)
         .labels.memory = program->memory,
     };
 
-    note_modern(parser, start);
+    note_modern(parser->assembler, start);
     parser->scanner.in_procedure = true;
 
     bool has_heading = attempt(parser, parse_heading, &body);

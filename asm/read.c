@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "asm/character.h"
 #include "asm/container.h"
 #include "asm/message.h"
 #include "asm/rtf.h"
@@ -11,20 +12,27 @@
 /* What a file costs at least, so that the limit on bytes also bounds the number of files. */
 enum { LEAST_FILE_BYTES = 4096 };
 
-/* Makes LF of CR, of CR LF, and of the CR CR LF that a second conversion leaves. */
+/* Makes LF of CR, of CR LF, of the CR CR LF that a second conversion leaves, and of Unicode's
+ * separators of lines and paragraphs. */
 static void unify_line_ends(char *text)
 {
-    char *to = strchrnul(text, '\r');
+    char *to = text;
 
-    for (const char *from = to; *from;) {
+    for (const char *from = text; *from;) {
         size_t returns = *from == '\r' ? strspn(from, "\r") : 0;
         if (returns && from[returns] != '\n') {
             memset(to, '\n', returns);
             to += returns;
         }
         from += returns;
-        if (*from)
+
+        struct character next = character_read(from);
+        if (next.code == U'\u2028' || next.code == U'\u2029') {
+            *to++ = '\n';
+            from += next.size;
+        } else if (*from && !returns) {
             *to++ = *from++;
+        }
     }
     *to = '\0';
 }
@@ -95,11 +103,11 @@ const char *read_source(struct assembler *assembler, const char *path, const uin
     if (strncmp(text, byte_order_mark, strlen(byte_order_mark)) == 0)
         text += strlen(byte_order_mark);
     unify_line_ends(text);
+    drop_card_numbers(text);
 
-    if (container.has_unusual_settings)
+    if (container.caution)
         warning_at(assembler, (struct span){ .source = assembler->sources.count },
-                   "the model was saved with changed settings (random streams or options); "
-                   "GPSS World's defaults are used instead");
+                   "%s; GPSS World's defaults are used instead", container.caution);
     vector_push(assembler->memory, &assembler->sources,
                 (struct source){ path, text, .is_saved_model = container.rtf != NULL });
     return NULL;

@@ -3,10 +3,32 @@
 #include "asm/message.h"
 #include "asm/word.h"
 
+/* SIMULATE may be followed by a comment, whose first word then has no value. */
+static bool has_length(const struct assembler *assembler)
+{
+    struct span length = assembler->clues.length;
+    struct word word;
+    struct word label;
+
+    if (!length.length || !is_letter(character_read(span_text(assembler, length)).code))
+        return length.length;
+    word_fold(&word, span_text(assembler, length), length.length);
+    if (word_is(&word, "X") && span_text(assembler, length)[length.length] == '$')
+        return true;
+    FOR_EACH (clause, &assembler->clauses) {
+        if (clause->verb != COMMAND_EQU)
+            continue;
+        word_fold(&label, span_text(assembler, clause->label), clause->label.length);
+        if (strcmp(label.text, word.text) == 0)
+            return true;
+    }
+    return false;
+}
+
 struct verdict recognise_dialect(struct assembler *assembler)
 {
     const struct clues *clues = &assembler->clues;
-    struct verdict verdict = { .dialect = DIALECT_WORLD };
+    struct verdict verdict = { DIALECT_WORLD, GROUND_FIRM };
 
     if (clues->declared.length) {
         struct word name;
@@ -18,11 +40,50 @@ struct verdict recognise_dialect(struct assembler *assembler)
     }
     if (assembler->sources.at[0].is_saved_model)
         return verdict;
-    if (clues->has_numbered_block && !clues->has_unnumbered_block)
-        return (struct verdict){ .dialect = DIALECT_PC, .is_tentative = true };
+    if (clues->numbered_blocks && !clues->unnumbered_blocks)
+        return (struct verdict){ DIALECT_PC, GROUND_ALL_NUMBERED };
+    if (clues->numbered_blocks && clues->numbered_blocks >= clues->unnumbered_blocks &&
+        !clues->has_modern_verb)
+        return (struct verdict){ DIALECT_PC, GROUND_MOSTLY_NUMBERED };
     if (clues->has_simulate && clues->end.length)
-        return (struct verdict){ .dialect = DIALECT_H, .is_tentative = true };
-    return verdict;
+        return (struct verdict){ DIALECT_H, GROUND_END };
+    if (has_length(assembler) && !clues->has_modern_verb)
+        return (struct verdict){ DIALECT_PC, GROUND_LENGTH };
+    return (struct verdict){ DIALECT_WORLD, GROUND_NONE };
+}
+
+static const struct clause *first_block(const struct assembler *assembler, bool is_numbered)
+{
+    FOR_EACH (clause, &assembler->clauses) {
+        if (clause->verb && verb_is_block(clause->verb) && clause->is_numbered == is_numbered)
+            return clause;
+    }
+    return NULL;
+}
+
+void warn_of_line_numbers(struct assembler *assembler)
+{
+    const struct clause *numbered = first_block(assembler, true);
+    const struct clause *unnumbered = first_block(assembler, false);
+    double highest;
+    const struct clause *early = find_disorder(assembler, &highest);
+
+    if (!numbered)
+        return;
+    if (assembler->program.dialect == DIALECT_PC && unnumbered)
+        warning_at(assembler, unnumbered->verb_span,
+                   "this block has no line number, and keeps its place; the model is read as "
+                   "GPSS/PC's, unless a line '; dialect: world' says otherwise");
+    else if (assembler->program.dialect == DIALECT_WORLD && unnumbered &&
+             !assembler->clues.modern.length && !assembler->clues.has_modern_verb)
+        warning_at(assembler, numbered->verb_span,
+                   "only some blocks have line numbers; the model is read as GPSS World's, unless "
+                   "a line '; dialect: pc' says otherwise");
+    else if (assembler->program.dialect == DIALECT_WORLD && early && !unnumbered)
+        warning_at(assembler, early->verb_span,
+                   "the model is read as GPSS World's, which ignores line numbers, so %.15g stays "
+                   "after %.15g",
+                   early->number, highest);
 }
 
 /* What another dialect makes of the text. */
@@ -48,6 +109,25 @@ static struct trial try_dialect(const struct assembler *first, struct source tex
                                !(dialect == DIALECT_PC && other.clues.modern.length) };
 }
 
+bool overturns(struct assembler *assembler, struct source text, struct verdict verdict)
+{
+    const struct clues *clues = &assembler->clues;
+    size_t errors = assembler->message_counts[GPSSASM_ERROR];
+
+    switch (verdict.ground) {
+    case GROUND_ALL_NUMBERED:
+        return clues->modern.length;
+    case GROUND_MOSTLY_NUMBERED:
+    case GROUND_LENGTH:
+        return clues->modern.length || ((errors || clues->has_cut_expression) &&
+                                        !try_dialect(assembler, text, DIALECT_WORLD).errors);
+    case GROUND_END:
+        return clues->modern.length && try_dialect(assembler, text, DIALECT_WORLD).errors < errors;
+    default:
+        return false;
+    }
+}
+
 void suggest_dialect(struct assembler *assembler, struct source text, bool has_h_by_end)
 {
     const struct span after_all = { .offset = UINT32_MAX };
@@ -61,9 +141,8 @@ void suggest_dialect(struct assembler *assembler, struct source text, bool has_h
         if (trial.is_clean)
             options = memory_format(assembler->memory, "%s%s--dialect %s", options,
                                     *options ? " or " : "", dialect_table[dialect].name);
-        /* GPSS World's errors include the END. */
         if (dialect == DIALECT_WORLD && has_h_by_end &&
-            trial.errors <= assembler->message_counts[GPSSASM_ERROR])
+            trial.errors < assembler->message_counts[GPSSASM_ERROR])
             note_at(assembler, after_all,
                     "SIMULATE and END mark this as a model of GPSS/H; if it is GPSS World's, "
                     "remove the END");

@@ -1,5 +1,7 @@
 /* What no run could satisfy: labels and procedures that are nowhere defined, and operators that
  * lack their operands. */
+#include <inttypes.h>
+
 #include "asm/parser.h"
 #include "asm/suggest.h"
 #include "asm/word.h"
@@ -141,8 +143,43 @@ static void resolve_search(struct assembler *assembler, const struct statement *
                  keyword_spellings[search->mode], compares ? "0" : "");
 }
 
-static void resolve_statement(struct assembler *assembler, const struct statement *statement)
+/* No transaction has entered a block when a table is defined, so the SNA cannot be meant. */
+static void refuse_weighted_table(struct assembler *assembler, const struct statement *table)
 {
+    enum { CLASSES = 4 };
+    const struct instruction *sole = program_sole_instruction(
+        &assembler->program, program_operand(&assembler->program, table, CLASSES));
+
+    if (sole && sole->opcode == OP_SNA && sole->kind == SNA_W && sole->address == ADDRESS_NUMBER)
+        error_at(assembler, operand_span(assembler, table, CLASSES),
+                 "W%" PRId64 " is GPSS/360's way to ask for a weighted table; here every table "
+                 "takes weights, so write %" PRId64,
+                 sole->integer, sole->integer);
+}
+
+/* Where an expression may stand, 8+-3 is one. */
+static void warn_of_plus_or_minus(struct assembler *assembler, const struct statement *block)
+{
+    if (!has_operand(&assembler->program, block, 0))
+        return;
+
+    struct span span = operand_span(assembler, block, 0);
+    const char *text = span_text(assembler, span);
+    for (uint32_t i = 0; i < span.length; i++) {
+        if (text[i] == '+' && is_plus_or_minus(text + i)) {
+            warning_at(assembler, span,
+                       "'+-' is read as a minus; a time of A plus or minus B is written A,B");
+            return;
+        }
+    }
+}
+
+void resolve_statement(struct assembler *assembler, const struct statement *statement)
+{
+    if (statement->verb == COMMAND_TABLE || statement->verb == COMMAND_QTABLE)
+        refuse_weighted_table(assembler, statement);
+    if (statement->verb == BLOCK_GENERATE || statement->verb == BLOCK_ADVANCE)
+        warn_of_plus_or_minus(assembler, statement);
     if (statement->verb == BLOCK_COUNT || statement->verb == BLOCK_SELECT)
         resolve_search(assembler, statement);
     if (!assembler->options->commands_only)

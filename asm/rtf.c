@@ -1,4 +1,4 @@
-/* As much of RTF as it takes to get the text out of what an edit control saves. */
+/* As much of RTF as it takes to get the body of a document, as a word processor shows it. */
 #include "asm/rtf.h"
 
 #include <iconv.h>
@@ -8,19 +8,22 @@
 #include "asm/character.h"
 
 enum {
-    FONT_COUNT = 4096,
+    FONT_COUNT = 65536, /* Word numbers some from 31500 */
     DEEPEST_GROUP = 128,
     DEFAULT_CODE_PAGE = 1252,
+    MAC_CODE_PAGE = 10000,
     UTF8_CODE_PAGE = 65001,
     MOST_GROWTH = 3, /* bytes of UTF-8 for one byte of RTF */
-    LARGEST_ARGUMENT = 1000000,
+    LARGEST_ARGUMENT = 100000000,
 };
 
 /* What a closing brace restores. */
 struct group {
     int font;
     int fallback_length; /* of what follows each \u, for readers without Unicode */
-    bool is_hidden;
+    bool is_aside;       /* a destination other than the body */
+    bool awaits_unicode; /* aside only until its \ud, which has the same text in Unicode */
+    bool is_hidden, is_deleted;
 };
 
 struct rtf {
@@ -41,25 +44,47 @@ struct rtf {
     iconv_t converter; /* from run_code_page; null if there is none */
 };
 
-static const struct {
+struct numbered_word {
     const char *word;
-    int32_t code;
-} named_characters[] = {
-    { "par", '\n' },         { "line", '\n' },        { "row", '\n' },      { "tab", '\t' },
-    { "cell", '\t' },        { "bullet", 0x2022 },    { "endash", 0x2013 }, { "emdash", 0x2014 },
-    { "lquote", 0x2018 },    { "rquote", 0x2019 },    { "enspace", ' ' },   { "emspace", ' ' },
-    { "ldblquote", 0x201C }, { "rdblquote", 0x201D },
+    int32_t number;
 };
 
-static const char *const hidden_groups[] = { "fonttbl", "colortbl", "stylesheet", "info",
-                                             "pict",    "header",   "footer" };
+static const struct numbered_word named_characters[] = {
+    { "par", '\n' },         { "line", '\n' },      { "page", '\n' },      { "column", '\n' },
+    { "sect", '\n' },        { "row", '\n' },       { "tab", '\t' },       { "cell", '\t' },
+    { "nestcell", '\t' },    { "pmartabql", '\t' }, { "pmartabqc", '\t' }, { "pmartabqr", '\t' },
+    { "pindtabql", '\t' },   { "pindtabqc", '\t' }, { "pindtabqr", '\t' }, { "enspace", ' ' },
+    { "emspace", ' ' },      { "qmspace", ' ' },    { "bullet", 0x2022 },  { "endash", 0x2013 },
+    { "emdash", 0x2014 },    { "lquote", 0x2018 },  { "rquote", 0x2019 },  { "ldblquote", 0x201C },
+    { "rdblquote", 0x201D },
+};
+
+static const struct numbered_word document_charsets[] = {
+    { "mac", MAC_CODE_PAGE },
+    { "pc", 437 },
+    { "pca", 850 },
+};
+
+/* The destinations that may come without a \* before them. A list's automatic numbers are among
+ * them, or they would pass for line numbers. */
+static const char *const asides[] = {
+    "fonttbl",    "colortbl",  "stylesheet", "filetbl",   "listtable",  "listoverridetable",
+    "revtbl",     "info",      "template",   "header",    "headerl",    "headerr",
+    "headerf",    "footer",    "footerl",    "footerr",   "footerf",    "footnote",
+    "ftnsep",     "ftnsepc",   "ftncn",      "aftnsep",   "aftnsepc",   "aftncn",
+    "annotation", "atnid",     "atnauthor",  "bkmkstart", "bkmkend",    "fldinst",
+    "datafield",  "formfield", "xe",         "tc",        "tcn",        "listtext",
+    "pntext",     "pntxta",    "pntxtb",     "pict",      "nonshppict", "objdata",
+    "objclass",   "objname",   "shp",        "shpgrp",    "do",
+};
 
 static const struct {
     int charset, code_page;
 } charsets[] = {
-    { 0, 1252 },   { 128, 932 },  { 129, 949 },  { 134, 936 },  { 136, 950 },
-    { 161, 1253 }, { 162, 1254 }, { 163, 1258 }, { 177, 1255 }, { 178, 1256 },
-    { 186, 1257 }, { 204, 1251 }, { 222, 874 },  { 238, 1250 },
+    { 0, 1252 },   { 77, MAC_CODE_PAGE }, { 89, 10007 }, { 128, 932 },  { 129, 949 },
+    { 130, 1361 }, { 134, 936 },          { 136, 950 },  { 161, 1253 }, { 162, 1254 },
+    { 163, 1258 }, { 177, 1255 },         { 178, 1256 }, { 186, 1257 }, { 204, 1251 },
+    { 222, 874 },  { 238, 1250 },         { 254, 437 },  { 255, 850 },
 };
 
 static bool begins_with(const uint8_t *bytes, size_t size, const char *prefix)
@@ -83,8 +108,10 @@ static void flush_run(struct rtf *rtf)
 
     while (rtf->run_length) {
         size_t room = rtf->run_length * MOST_GROWTH;
-        if (rtf->converter)
+        if (rtf->converter) {
             iconv(rtf->converter, &in, &rtf->run_length, &rtf->out, &room);
+            iconv(rtf->converter, NULL, NULL, &rtf->out, &room); /* a letter awaiting an accent */
+        }
         if (rtf->run_length) {
             rtf->out += character_write(REPLACEMENT, rtf->out);
             in++;
@@ -104,7 +131,9 @@ static void open_converter(struct rtf *rtf, int code_page)
 {
     char name[sizeof "CP-2147483648"] = "UTF-8";
 
-    if (code_page != UTF8_CODE_PAGE)
+    if (code_page == MAC_CODE_PAGE)
+        strcpy(name, "MACINTOSH");
+    else if (code_page != UTF8_CODE_PAGE)
         snprintf(name, sizeof name, "CP%d", code_page);
 
     iconv_t converter = iconv_open("UTF-8", name);
@@ -115,11 +144,13 @@ static void open_converter(struct rtf *rtf, int code_page)
 /* Whether the next character belongs to the text. */
 static bool takes_character(struct rtf *rtf)
 {
+    const struct group *group = current_group(rtf);
+
     if (rtf->fallback_left > 0) {
         rtf->fallback_left--;
         return false;
     }
-    return !current_group(rtf)->is_hidden;
+    return !group->is_aside && !group->is_hidden && !group->is_deleted;
 }
 
 static void put_character(struct rtf *rtf, int32_t code)
@@ -153,13 +184,19 @@ static int font_code_page(struct rtf *rtf)
                                                                         : rtf->code_page;
 }
 
-static void set_font_charset(struct rtf *rtf, int charset)
+static void set_font_code_page(struct rtf *rtf, int code_page)
 {
     int font = current_group(rtf)->font;
 
+    if (font >= 0 && font < FONT_COUNT)
+        rtf->font_code_pages[font] = code_page;
+}
+
+static void set_font_charset(struct rtf *rtf, int charset)
+{
     for (size_t i = 0; i < COUNT_OF(charsets); i++) {
-        if (charsets[i].charset == charset && font >= 0 && font < FONT_COUNT)
-            rtf->font_code_pages[font] = charsets[i].code_page;
+        if (charsets[i].charset == charset)
+            set_font_code_page(rtf, charsets[i].code_page);
     }
 }
 
@@ -181,12 +218,25 @@ static void put_utf16(struct rtf *rtf, uint16_t unit)
     rtf->fallback_left = current_group(rtf)->fallback_length;
 }
 
-static void obey_word(struct rtf *rtf, const char *word, int argument)
+/* 0 if the word is not among them. */
+static int32_t number_of(const char *word, const struct numbered_word *words, size_t count)
+{
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(word, words[i].word) == 0)
+            return words[i].number;
+    }
+    return 0;
+}
+
+static void choose_encoding(struct rtf *rtf, const char *word, int argument)
 {
     struct group *group = current_group(rtf);
+    int code_page = number_of(word, document_charsets, COUNT_OF(document_charsets));
 
-    if (strcmp(word, "u") == 0)
-        put_utf16(rtf, (uint16_t)argument);
+    if (code_page)
+        rtf->code_page = code_page;
+    else if (strcmp(word, "ansicpg") == 0)
+        rtf->code_page = argument;
     else if (strcmp(word, "uc") == 0)
         group->fallback_length = argument;
     else if (strcmp(word, "f") == 0)
@@ -197,15 +247,39 @@ static void obey_word(struct rtf *rtf, const char *word, int argument)
         group->font = rtf->default_font;
     else if (strcmp(word, "fcharset") == 0)
         set_font_charset(rtf, argument);
-    else if (strcmp(word, "ansicpg") == 0)
-        rtf->code_page = argument;
+    else if (strcmp(word, "cpg") == 0)
+        set_font_code_page(rtf, argument);
+}
 
-    for (size_t i = 0; i < COUNT_OF(named_characters); i++) {
-        if (strcmp(word, named_characters[i].word) == 0)
-            put_character(rtf, named_characters[i].code);
+static void choose_visibility(struct group *group, const char *word, bool is_on)
+{
+    if (strcmp(word, "v") == 0)
+        group->is_hidden = is_on;
+    else if (strcmp(word, "deleted") == 0 || strcmp(word, "mvf") == 0)
+        group->is_deleted = is_on;
+    else if (strcmp(word, "plain") == 0)
+        group->is_hidden = group->is_deleted = false;
+    else if (strcmp(word, "upr") == 0 && !group->is_aside)
+        group->is_aside = group->awaits_unicode = true;
+    else if (strcmp(word, "ud") == 0 && group->awaits_unicode)
+        group->is_aside = group->awaits_unicode = false;
+    for (size_t i = 0; i < COUNT_OF(asides); i++)
+        group->is_aside |= *word == *asides[i] && strcmp(word, asides[i]) == 0;
+}
+
+static void obey_word(struct rtf *rtf, const char *word, int argument, bool has_argument)
+{
+    if (strcmp(word, "u") == 0) {
+        put_utf16(rtf, (uint16_t)argument);
+        return;
     }
-    for (size_t i = 0; i < COUNT_OF(hidden_groups); i++)
-        group->is_hidden |= strcmp(word, hidden_groups[i]) == 0;
+    if (strcmp(word, "bin") == 0 && argument > 0)
+        rtf->at += argument < rtf->end - rtf->at ? argument : rtf->end - rtf->at;
+
+    /* Any word counts as a character of a fallback. */
+    put_character(rtf, number_of(word, named_characters, COUNT_OF(named_characters)));
+    choose_encoding(rtf, word, argument);
+    choose_visibility(current_group(rtf), word, argument || !has_argument);
 }
 
 static uint8_t peek(const struct rtf *rtf)
@@ -226,7 +300,7 @@ static bool take_if(struct rtf *rtf, uint8_t byte)
 /* letters [-] [digits] [blank] */
 static void read_control_word(struct rtf *rtf)
 {
-    char word[16] = "";
+    char word[33] = "";
     int argument = 0;
 
     for (size_t length = 0; is_ascii_letter(peek(rtf)); rtf->at++) {
@@ -235,12 +309,13 @@ static void read_control_word(struct rtf *rtf)
     }
 
     bool is_negative = take_if(rtf, '-');
+    bool has_argument = is_digit(peek(rtf));
     for (; is_digit(peek(rtf)); rtf->at++) {
         if (argument < LARGEST_ARGUMENT)
             argument = argument * 10 + *rtf->at - '0';
     }
     take_if(rtf, ' ');
-    obey_word(rtf, word, is_negative ? -argument : argument);
+    obey_word(rtf, word, is_negative ? -argument : argument, has_argument);
 }
 
 static void read_control_symbol(struct rtf *rtf)
@@ -254,13 +329,15 @@ static void read_control_symbol(struct rtf *rtf)
     } else if (symbol == '\\' || symbol == '{' || symbol == '}') {
         put_byte(rtf, symbol, rtf->code_page);
     } else if (symbol == '*') {
-        current_group(rtf)->is_hidden = true;
+        current_group(rtf)->is_aside = true;
     } else if (symbol == '~') {
         put_character(rtf, ' ');
     } else if (symbol == '_') {
         put_character(rtf, '-');
     } else if (symbol == '\r' || symbol == '\n') {
         put_character(rtf, '\n');
+    } else {
+        put_character(rtf, 0);
     }
 }
 
@@ -272,6 +349,7 @@ static void read_item(struct rtf *rtf)
         struct group outer = *current_group(rtf);
         rtf->depth++;
         *current_group(rtf) = outer;
+        rtf->fallback_left = 0;
     } else if (byte == '}') {
         rtf->depth--;
         rtf->fallback_left = 0;
@@ -280,7 +358,8 @@ static void read_item(struct rtf *rtf)
     } else if (byte == '\\') {
         read_control_symbol(rtf);
     } else if (byte != '\r' && byte != '\n') {
-        put_byte(rtf, byte, rtf->code_page);
+        put_byte(rtf, byte,
+                 rtf->code_page == UTF8_CODE_PAGE ? UTF8_CODE_PAGE : font_code_page(rtf));
     }
 }
 

@@ -46,6 +46,13 @@ int32_t plain_sign(int32_t code)
     }
 }
 
+bool is_plus_or_minus(const char *text)
+{
+    if (*text != '+')
+        return character_read(text).code == U'±';
+    return plain_sign(character_read(text + 1 + (text[1] == '/')).code) == '-';
+}
+
 static const char *here(const struct scanner *scanner)
 {
     return scanner->text + scanner->offset;
@@ -145,15 +152,6 @@ static void skip_blanks(struct scanner *scanner, struct token *token)
     }
 }
 
-static bool is_letter(int32_t code)
-{
-    if (code < FIRST_NON_ASCII)
-        return is_ascii_letter(code);
-
-    utf8proc_category_t category = utf8proc_category(code);
-    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_LO;
-}
-
 static bool continues_word(int32_t code)
 {
     if (code < FIRST_NON_ASCII)
@@ -251,6 +249,16 @@ static void scan_quoted(struct scanner *scanner, struct token *token)
     }
 }
 
+/* After the first point of Depot.Tariff.Time(...): passes the rest, if it is such a call. */
+static bool take_dotted_call(struct scanner *scanner)
+{
+    if (scanner->offset < 2 || !continues_word(here(scanner)[-2]) || !is_letter(peek(scanner).code))
+        return false;
+    while (continues_word(peek(scanner).code) || *here(scanner) == '.')
+        scanner->offset += peek(scanner).size;
+    return here(scanner)[*here(scanner) == ' '] == '(';
+}
+
 static void scan_sign(struct scanner *scanner, struct token *token)
 {
     static const uint8_t kinds[FIRST_NON_ASCII] = {
@@ -276,6 +284,9 @@ static void scan_sign(struct scanner *scanner, struct token *token)
         reject(token, not_utf8);
     else if (sign.code < FIRST_NON_ASCII && kinds[sign.code])
         token->kind = kinds[sign.code];
+    else if (sign.code == '.' && take_dotted_call(scanner))
+        reject(token, "a name with points calls outside code of GPSS Studio, which is not "
+                      "supported; write it as a PROCEDURE");
     else if (sign.code == '.')
         reject(token, "a point belongs only in a number; a name has letters, digits and '_'");
     else if (!is_printable(sign.code))

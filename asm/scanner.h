@@ -63,6 +63,9 @@ struct scanner {
 /* The plain sign that a word processor replaced with this character, or else the character. */
 int32_t plain_sign(int32_t code);
 
+/* Whether the text starts with "±", "+-" or "+/-". */
+bool is_plus_or_minus(const char *text);
+
 /* A scanner whose first token is the one after the span. */
 struct scanner scanner_after(const struct assembler *assembler, struct span span);
 

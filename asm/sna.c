@@ -160,5 +160,8 @@ void parse_sna(struct parser *parser)
         parse_expression(parser, NAME_INDEX);
         close_bracket(parser, TOKEN_CLOSE, "')' after the column");
     }
+    if (parser->scanner.in_procedure)
+        vector_push(parser->assembler->memory, &parser->assembler->procedure_snas,
+                    (struct sna_place){ parser->program->code.count, span_since(parser, start) });
     emit(parser, sna);
 }

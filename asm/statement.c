@@ -11,6 +11,11 @@ static bool is_numbered_block(const struct assembler *assembler, unsigned verb)
     return verb && verb_is_block(verb) && !assembler->options->commands_only;
 }
 
+static bool is_number(const struct assembler *assembler, struct span label)
+{
+    return is_digit(*span_text(assembler, label));
+}
+
 static uint32_t label_name(struct assembler *assembler, struct span label)
 {
     struct word word;
@@ -74,7 +79,7 @@ static void declare_labels(struct assembler *assembler)
         if (is_numbered_block(assembler, clause->verb) && ++blocks == MAX_BLOCKS + 1)
             error_at(assembler, clause->verb_span, "a model may have at most %d blocks",
                      MAX_BLOCKS);
-        if (clause->label.length)
+        if (clause->label.length && !is_number(assembler, clause->label))
             declare_label(assembler, clause, blocks);
     }
 }
@@ -95,19 +100,57 @@ static void parse_block(struct draft *draft)
         error_at(parser->assembler, verb, "GENERATE needs an interval (A) or a limit (D)");
 }
 
+/* STORAGE S(Dock),2 or STORAGE S1,2 */
+static void refuse_storage_list(struct draft *draft)
+{
+    struct parser *parser = &draft->parser;
+    struct word word;
+    int64_t number;
+
+    token_word(parser, parser->token, &word);
+    if (draft->statement.verb == COMMAND_STORAGE &&
+        (word_is(&word, "S") || word_numbered_sna(&word, &number) == SNA_S))
+        syntax_error(parser, rest_of_line(parser),
+                     "this form of STORAGE belongs to GPSS/H (--dialect h); in %s the name or the "
+                     "number goes first, as in Dock STORAGE 2",
+                     parser->assembler->traits->title);
+}
+
+static struct instruction number_label(struct draft *draft)
+{
+    struct parser *parser = &draft->parser;
+    struct assembler *assembler = parser->assembler;
+    const struct clause *clause = draft->clause;
+    const char *role = role_names[defined_role(clause->verb)];
+    struct span start = { clause->label.source, clause->label.line, clause->label.offset, 0 };
+    struct scanner scanner = scanner_after(assembler, start);
+    struct token number = scan(&scanner);
+
+    if (number.kind != TOKEN_INTEGER || !number.integer)
+        syntax_error(parser, clause->label, "the number of a %s is a whole number from 1", role);
+    if (!clause->is_numbered && assembler->clues.numbered_blocks)
+        warning_at(assembler, clause->label,
+                   "this is read as the number of the %s, not of the line, since no name follows",
+                   role);
+    return (struct instruction){ OP_INTEGER, .integer = number.integer };
+}
+
 static void add_label_operand(struct draft *draft)
 {
     struct parser *parser = &draft->parser;
     const struct clause *clause = draft->clause;
+    struct instruction label = { OP_NAME, NAME_ANY, .name = NO_NAME };
 
+    if (!clause->label.length || is_number(parser->assembler, clause->label))
+        refuse_storage_list(draft);
     if (!clause->label.length)
         syntax_error(parser, clause->verb_span, "%s needs a name before it%s", draft->verb->name,
                      clause->is_numbered ? "; a number there is a line number" : "");
-
-    uint32_t name = label_name(parser->assembler, clause->label);
-    add_operand(draft,
-                instruction_field(parser, (struct instruction){ OP_NAME, NAME_ANY, .name = name },
-                                  clause->label));
+    if (is_number(parser->assembler, clause->label))
+        label = number_label(draft);
+    else
+        label.name = label_name(parser->assembler, clause->label);
+    add_operand(draft, instruction_field(parser, label, clause->label));
 }
 
 static void parse_statement(void *context)
@@ -132,6 +175,7 @@ static void parse_clause(struct assembler *assembler, const struct clause *claus
     statement->position = (struct position){ clause->verb_span.source, clause->verb_span.line };
     statement->first_operand = program->operands.count;
     parser_start(&draft.parser, assembler, scanner_after(assembler, clause->verb_span));
+    settle_blanks(&draft, parse_statement);
 
     /* The operands of a wrong statement may not be what was meant, so later passes see none. */
     if (!attempt(&draft.parser, parse_statement, &draft) || draft.is_dropped)

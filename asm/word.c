@@ -135,6 +135,11 @@ enum sna word_numbered_sna(const struct word *word, int64_t *number)
     return *end ? 0 : sna;
 }
 
+bool is_old_constant(const char *name)
+{
+    return name[0] == 'K' && name[1] && !name[1 + strspn(name + 1, "0123456789")];
+}
+
 bool verb_is_modern(enum verb verb)
 {
     switch (verb) {

@@ -65,6 +65,9 @@ enum sna word_sna_class(const struct word *word);
 /* The class of Q7, with 7 in *number; -1 there if it is beyond 64 bits. */
 enum sna word_numbered_sna(const struct word *word, int64_t *number);
 
+/* Whether a name reads as K4, which is how GPSS/360 wrote the constant 4. */
+bool is_old_constant(const char *name);
+
 /* Whether GPSS World introduced it, so that older models may use it as a name. */
 bool verb_is_modern(enum verb verb);
 

@@ -43,5 +43,6 @@ void check_model(struct assembler *assembler)
     }
     FOR_EACH (command, &program->commands)
         check_values(&checker, command);
+    check_twins(&checker);
     survey_free(&checker.survey);
 }

@@ -26,6 +26,12 @@ void check_flow(struct checker *checker);
 /* entities.c: one use of an entity or a parameter, in the light of all the others. */
 void check_reference(struct checker *checker, const struct reference *reference);
 
+/* GPSS/H's names start with their class, which is worth showing only where it tells a type. */
+const char *unqualified(const char *name, enum role role);
+
+/* twins.c: all the names. */
+void check_twins(struct checker *checker);
+
 /* times.c: operands A and B of a GENERATE or an ADVANCE. */
 void check_interval(struct checker *checker, const struct statement *block);
 

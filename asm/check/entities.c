@@ -29,8 +29,16 @@ static const char *const definers[SURVEYED_ROLES] = {
     [ROLE_FUNCTION] = "FUNCTION", [ROLE_VARIABLE] = "VARIABLE",     [ROLE_BVARIABLE] = "BVARIABLE",
 };
 
-/* GPSS/H's names start with their class, which is worth showing only where it tells a type. */
-static const char *shown_name(const char *name, enum role role)
+/* The classes that come into being when they are read, and what would make them worth reading. */
+static const char *const changers[SURVEYED_ROLES] = {
+    [ROLE_FACILITY] = "SEIZE or PREEMPT", [ROLE_QUEUE] = "QUEUE",
+    [ROLE_USER_CHAIN] = "LINK",           [ROLE_GROUP] = "JOIN",
+    [ROLE_SWITCH] = "LOGIC or INITIAL",   [ROLE_SAVEVALUE] = "SAVEVALUE or INITIAL",
+};
+
+enum { CHANGES = ACT_SET | ACT_TAKE | ACT_GIVE | ACT_DISABLE | ACT_ENABLE };
+
+const char *unqualified(const char *name, enum role role)
 {
     const char *dollar = strchr(name, '$');
 
@@ -47,7 +55,7 @@ static const char *describe(const struct checker *checker, const struct referenc
     if (reference->name != NO_NAME)
         return memory_format(
             memory, "%s %s", role,
-            shown_name(program_name(checker->program, reference->name), reference->role));
+            unqualified(program_name(checker->program, reference->name), reference->role));
     if (reference->number)
         return memory_format(
             memory, "%s %s%u", role,
@@ -80,12 +88,12 @@ static const char *suggest_name(const struct checker *checker, const struct refe
 
     struct wanted wanted = { &checker->survey, reference->role, acts, but_not };
     const char *name = program_name(checker->program, reference->name);
-    struct nearest nearest = nearest_to(shown_name(name, ROLE_VALUE));
+    struct nearest nearest = nearest_to(unqualified(name, ROLE_VALUE));
 
     nearest.word = name; /* its class earns it no more edits, though they may change its type */
     nearest_consider_names(&nearest, checker->assembler, is_wanted, &wanted);
     if (nearest.best)
-        nearest.best = shown_name(nearest.best, reference->role);
+        nearest.best = unqualified(nearest.best, reference->role);
     return suggestion(checker->assembler->memory, nearest);
 }
 
@@ -205,6 +213,60 @@ static bool check_parameter(struct checker *checker, const struct reference *ref
     return true;
 }
 
+static bool is_class_in_use(const struct survey *survey, enum role role)
+{
+    for (enum identity identity = 0; identity < IDENTITY_COUNT; identity++) {
+        if (survey->acts_by_identity[identity][role] & CHANGES)
+            return true;
+    }
+    return false;
+}
+
+/* An entity that is only ever read, as one with a mistyped name is. */
+static bool check_idle(struct checker *checker, const struct reference *reference)
+{
+    const struct survey *survey = &checker->survey;
+    bool is_stored = reference->role == ROLE_SAVEVALUE || reference->role == ROLE_SWITCH;
+
+    if (!changers[reference->role] || reference->identity == IDENTITY_UNKNOWN ||
+        checker->makes_commands || (*acts_as_written(survey, reference) & CHANGES))
+        return false;
+    if (reference->name != NO_NAME && *program_name(checker->program, reference->name) == '&')
+        return false; /* an ampervariable is declared */
+    if (reference->name == NO_NAME && !is_class_in_use(survey, reference->role))
+        return false; /* there is none that the number could be mistyped for */
+
+    /* A computed number cannot be that of an automatic name which is never used as a value, short
+     * of arithmetic on a neighbour's. GPSS/H's are small numbers like any other. */
+    bool may_be_changed = possible_acts(survey, reference) & CHANGES;
+    if (may_be_changed && (reference->identity != IDENTITY_AUTOMATIC || checker->assembler->gpssh ||
+                           survey->value_uses[reference->name]))
+        return false;
+
+    const char *advice = suggest_name(checker, reference, CHANGES, 0);
+    if (!*advice && (may_be_changed || (is_stored && checker->may_be_completed)))
+        return false;
+    warning_at(checker->assembler, reference->span, "there is no %s for %s, so it %s%s",
+               changers[reference->role], describe(checker, reference),
+               is_stored                          ? "is always 0"
+               : reference->role == ROLE_FACILITY ? "is always idle"
+                                                  : "is always empty",
+               advice);
+    return true;
+}
+
+static bool check_entity(struct checker *checker, const struct reference *reference)
+{
+    /* A procedure may never be called, and its other mistakes are error stops anyway. */
+    if (reference->is_in_procedure)
+        return check_idle(checker, reference);
+    if (reference->role == ROLE_PARAMETER)
+        return check_parameter(checker, reference);
+    return check_label(checker, reference) || check_sna_as_name(checker, reference) ||
+           check_definition(checker, reference) || check_pairs(checker, reference) ||
+           check_idle(checker, reference);
+}
+
 void check_reference(struct checker *checker, const struct reference *reference)
 {
     uint8_t *acts = acts_as_written(&checker->survey, reference);
@@ -212,9 +274,6 @@ void check_reference(struct checker *checker, const struct reference *reference)
     if ((*acts & ACT_WARNED) ||
         (reference->formula_of && !may_be_evaluated(&checker->survey, reference->formula_of)))
         return;
-    if (reference->role == ROLE_PARAMETER
-            ? check_parameter(checker, reference)
-            : check_label(checker, reference) || check_sna_as_name(checker, reference) ||
-                  check_definition(checker, reference) || check_pairs(checker, reference))
+    if (check_entity(checker, reference))
         *acts |= ACT_WARNED;
 }

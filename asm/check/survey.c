@@ -70,7 +70,7 @@ static struct reference reference_by_number(const struct survey *survey, enum ro
 
 struct reference reference_by_sna(const struct survey *survey, const struct instruction *sna)
 {
-    enum role role = sna_table[sna->kind].subject;
+    enum role role = sna->kind == SNA_GN ? ROLE_GROUP : sna_table[sna->kind].subject;
 
     if (sna->address == ADDRESS_NAME)
         return reference_by_name(survey, role, sna->name);
@@ -181,9 +181,11 @@ static unsigned acts_on_entity(const struct program *program, const struct state
     case BLOCK_SAVAIL:
         return ACT_READ | ACT_ENABLE;
     case BLOCK_SAVEVALUE:
+    case BLOCK_LOGIC:
+    case BLOCK_JOIN:
         return ACT_SET;
     case COMMAND_INITIAL:
-        return statement->mode == KEYWORD_X ? ACT_SET : ACT_READ;
+        return statement->mode == KEYWORD_X || statement->mode == KEYWORD_LS ? ACT_SET : ACT_READ;
     default:
         return ACT_READ;
     }
@@ -209,15 +211,15 @@ static unsigned acts_on_parameter(const struct statement *statement, uint32_t in
     }
 }
 
-/* In the list of a BGETLIST, a keyword says what each item is. */
-static bool reads_into_parameter(const struct program *program, const struct statement *statement,
-                                 uint32_t index)
+/* In the list of a GETLIST, a keyword says what each item is. */
+static enum keyword item_read_into(const struct program *program, const struct statement *statement,
+                                   uint32_t index)
 {
-    if (statement->verb != BLOCK_BGETLIST || !index)
-        return false;
+    if ((statement->verb != BLOCK_BGETLIST && statement->verb != COMMAND_GETLIST) || !index)
+        return KEYWORD_NONE;
 
     struct operand before = program_operand(program, statement, index - 1);
-    return before.kind == OPERAND_KEYWORD && before.word == KEYWORD_P;
+    return before.kind == OPERAND_KEYWORD ? before.word : KEYWORD_NONE;
 }
 
 static void survey_operand(struct survey *survey, const struct statement *statement, uint32_t index)
@@ -226,8 +228,9 @@ static void survey_operand(struct survey *survey, const struct statement *statem
     enum role role = operand_role(program, statement, index);
     unsigned acts = ACT_SET;
 
-    if (reads_into_parameter(program, statement, index))
-        role = ROLE_PARAMETER;
+    enum keyword item = item_read_into(program, statement, index);
+    if (item == KEYWORD_P || item == KEYWORD_X)
+        role = item == KEYWORD_P ? ROLE_PARAMETER : ROLE_SAVEVALUE;
     else if (statement->verb == COMMAND_DECLARE && index == 0)
         role = ROLE_MATRIX; /* as an array of ampervariables is */
     else if (role == ROLE_LABEL)
@@ -260,6 +263,33 @@ static void survey_code(struct survey *survey, struct routine code, struct span 
     }
 }
 
+static void survey_values(struct survey *survey, struct routine code, unsigned uses)
+{
+    const struct instruction *first = &survey->assembler->program.code.at[code.first];
+
+    for (const struct instruction *at = first; at < first + code.length; at++) {
+        if (at->opcode == OP_NAME)
+            survey->value_uses[at->name] |= (uint8_t)uses;
+    }
+}
+
+static unsigned use_of_values(const struct statement *statement, uint32_t index)
+{
+    switch (statement->verb) {
+    case BLOCK_ASSIGN:
+    case BLOCK_SAVEVALUE:
+    case BLOCK_MSAVEVALUE:
+    case COMMAND_INITIAL:
+        return VALUE_STORED;
+    case BLOCK_TEST:
+        return VALUE_COMPARED;
+    case COMMAND_FUNCTION:
+        return index % 2 ? VALUE_STORED : VALUE_COMPARED; /* a Y, or an X */
+    default:
+        return VALUE_STORED | VALUE_COMPARED;
+    }
+}
+
 static void survey_statement(struct survey *survey, const struct statement *statement)
 {
     const struct assembler *assembler = survey->assembler;
@@ -272,6 +302,10 @@ static void survey_statement(struct survey *survey, const struct statement *stat
             continue;
         survey_code(survey, code, operand_span(assembler, statement, index));
         survey_operand(survey, statement, index);
+
+        enum role role = operand_role(&assembler->program, statement, index);
+        if (role == ROLE_VALUE || role == ROLE_EXPRESSION || role == ROLE_ENTITY || code.length > 2)
+            survey_values(survey, code, use_of_values(statement, index));
         while (is_formula(statement, index) && first < survey->references.count)
             survey->references.at[first++].formula_of = statement;
     }
@@ -318,6 +352,7 @@ void survey_model(struct survey *survey, struct assembler *assembler)
     *survey = (struct survey){
         .assembler = assembler,
         .identities = memory_zeroed(assembler->memory, names, 1),
+        .value_uses = memory_zeroed(assembler->memory, names, 1),
     };
     survey->acts =
         memory_zeroed(assembler->memory,
@@ -327,14 +362,15 @@ void survey_model(struct survey *survey, struct assembler *assembler)
         survey_statement(survey, block);
     FOR_EACH (command, &program->commands)
         survey_statement(survey, command);
-    record_references(survey);
 
-    /* Procedures have no spans for a warning to point at. */
-    uint32_t placed = survey->references.count;
+    uint32_t first_in_procedure = survey->references.count;
+    FOR_EACH (place, &assembler->procedure_snas)
+        survey_code(survey, (struct routine){ place->instruction, 1 }, place->span);
+    while (first_in_procedure < survey->references.count)
+        survey->references.at[first_in_procedure++].is_in_procedure = true;
     FOR_EACH (procedure, &program->procedures)
-        survey_code(survey, procedure->code, (struct span){ 0 });
-    while (survey->references.count > placed)
-        record(survey, &survey->references.at[--survey->references.count]);
+        survey_values(survey, procedure->code, VALUE_STORED | VALUE_COMPARED);
+    record_references(survey);
 }
 
 void survey_free(struct survey *survey)
@@ -343,5 +379,6 @@ void survey_free(struct survey *survey)
 
     vector_free(memory, &survey->references);
     memory_free(memory, survey->identities);
+    memory_free(memory, survey->value_uses);
     memory_free(memory, survey->acts);
 }

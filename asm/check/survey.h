@@ -12,7 +12,7 @@ enum {
 
 enum act {
     ACT_READ = 1 << 0,    /* or any other use that needs it to be there */
-    ACT_SET = 1 << 1,     /* a definition, or a stored value */
+    ACT_SET = 1 << 1,     /* a definition, a stored value, LOGIC or JOIN */
     ACT_TAKE = 1 << 2,    /* SEIZE, PREEMPT, ENTER, QUEUE, LINK, TABULATE */
     ACT_GIVE = 1 << 3,    /* their opposites */
     ACT_EVICT = 1 << 4,   /* with RE, another transaction loses the facility */
@@ -30,21 +30,26 @@ enum identity {
     IDENTITY_COUNT,
 };
 
+/* What is done with a name itself, as opposed to the entities that it names. */
+enum value_use { VALUE_STORED = 1 << 0, VALUE_COMPARED = 1 << 1 };
+
 struct reference {
     struct span span;
     uint32_t name;   /* or NO_NAME */
     uint32_t number; /* with its type's range; 0 unless its identity is IDENTITY_NUMBER */
     uint8_t role, identity, acts;
-    bool is_whole_matrix;               /* as INITIAL takes a bare name */
+    bool is_whole_matrix; /* as INITIAL takes a bare name */
+    bool is_in_procedure;
     const struct statement *formula_of; /* the definition whose formula holds it, or null */
     const struct instruction *through;  /* the SNA that gives the number, if that is all */
 };
 
 struct survey {
     struct assembler *assembler;
-    VECTOR(struct reference) references; /* but for those in procedures, which only read */
-    uint8_t *identities;                 /* of each name */
-    uint8_t (*acts)[SURVEYED_ROLES];     /* for each name, then for each number of each type */
+    VECTOR(struct reference) references;
+    uint8_t *identities;             /* of each name */
+    uint8_t *value_uses;             /* of each name: enum value_use */
+    uint8_t (*acts)[SURVEYED_ROLES]; /* for each name, then for each number of each type */
     uint8_t acts_by_identity[IDENTITY_COUNT][SURVEYED_ROLES];
     bool has_computed_entity; /* so that any name that is kept as a value may be an entity's */
 };

@@ -21,6 +21,8 @@ static bool is_measure(const struct program *program, struct operand operand)
 static bool is_amount(const struct program *program, const struct statement *statement,
                       uint32_t index)
 {
+    enum { OPERAND_D = 3 };
+
     if (operand_role(program, statement, index) != ROLE_VALUE)
         return false;
     switch (statement->verb) {
@@ -44,6 +46,13 @@ static bool is_amount(const struct program *program, const struct statement *sta
         return true;
     case BLOCK_TRANSFER:
         return index == 0 && statement->operand_count > 1;
+    case COMMAND_FUNCTION:
+        return index == 1;
+    case BLOCK_ASSIGN:
+    case BLOCK_SAVEVALUE:
+        return statement->mode != KEYWORD_NONE;
+    case BLOCK_MSAVEVALUE:
+        return statement->mode != KEYWORD_NONE && index == OPERAND_D;
     case BLOCK_TEST:
         return is_measure(program, program_operand(program, statement, 1 - index));
     default:
@@ -116,6 +125,20 @@ static const char *consequence_of(const struct checker *checker, const struct in
                                      : "it counts as 10000 or so";
 }
 
+/* ASSIGN 1,Load or TEST G P1,Load, where V$Load exists. The name could instead pass an entity on,
+ * or be a token that is stored in one place and looked for in another. */
+static bool lacks_its_sna(const struct checker *checker, const struct statement *statement,
+                          uint32_t index, uint32_t name)
+{
+    unsigned uses = checker->survey.value_uses[name];
+    bool may_be_passed_on =
+        (uses & VALUE_STORED) && ((uses & VALUE_COMPARED) || checker->survey.has_computed_entity);
+
+    return operand_role(checker->program, statement, index) == ROLE_VALUE &&
+           !checker->program->names.at[name].block && !may_be_passed_on &&
+           reading_sna(checker, name);
+}
+
 /* Whether the name at `use` is meant as a quantity, not as the number of what it names. */
 static bool needs_value(const struct checker *checker, const struct statement *statement,
                         uint32_t index, const struct instruction *use)
@@ -135,25 +158,32 @@ static bool needs_value(const struct checker *checker, const struct statement *s
         return true;
     if (use->kind == NAME_ASSIGNED)
         return !is_label;
-    return is_whole ? is_amount(program, statement, index)
+    return is_whole ? is_amount(program, statement, index) ||
+                          lacks_its_sna(checker, statement, index, use->name)
                     : !is_label && is_computed_with(checker->arguments, use);
 }
 
-/* PH1 or XID1, which is a name here, unless the model does name an entity so. */
-static bool is_attribute_of_gpssh(const struct checker *checker, uint32_t name)
+/* What another system means by a name such as PH1 or K4, unless the model names an entity so. */
+static const char *foreign_meaning(const struct checker *checker, const struct statement *statement,
+                                   uint32_t name)
 {
     const char *text = program_name(checker->program, name);
     struct word word;
 
     if (checker->assembler->gpssh || checker->program->names.at[name].block)
-        return false;
+        return NULL;
     for (enum role role = 0; role < ROLE_BLOCK; role++) {
         struct reference reference = reference_by_name(&checker->survey, role, name);
         if (*acts_as_written(&checker->survey, &reference))
-            return false;
+            return NULL;
     }
     word_fold(&word, text, strlen(text));
-    return gpssh_owns_attribute(&word, TOKEN_END);
+    if (is_old_constant(text))
+        return memory_format(checker->assembler->memory, "the constant %s only in GPSS/360",
+                             text + 1);
+    if (statement->verb == COMMAND_TABLE && (word_is(&word, "IA") || word_is(&word, "RT")))
+        return "a mode of TABLE only in GPSS/360";
+    return gpssh_owns_attribute(&word, TOKEN_END) ? "an SNA only in GPSS/H (--dialect h)" : NULL;
 }
 
 static void check_name(struct checker *checker, const struct statement *statement, uint32_t index,
@@ -169,11 +199,12 @@ static void check_name(struct checker *checker, const struct statement *statemen
 
     bool is_needed = needs_value(checker, statement, index, use);
     bool may_be_entity = !is_needed && checker->survey.has_computed_entity;
-    if (!may_be_entity && is_attribute_of_gpssh(checker, name))
-        warning_at(
-            assembler, span,
-            "%s is an SNA only in GPSS/H (--dialect h); here it is a name without a value, so %s",
-            program_name(checker->program, name), consequence_of(checker, use));
+    const char *meaning = foreign_meaning(checker, statement, name);
+    bool is_token = !is_needed && is_old_constant(program_name(checker->program, name)) &&
+                    checker->survey.value_uses[name] == (VALUE_STORED | VALUE_COMPARED);
+    if (meaning && !may_be_entity && !is_token)
+        warning_at(assembler, span, "%s is %s; here it is a name without a value, so %s",
+                   program_name(checker->program, name), meaning, consequence_of(checker, use));
     else if (is_needed && (is_label || !checker->may_be_completed || reading_sna(checker, name)))
         warning_at(assembler, span, "nothing gives %s a value, so %s%s",
                    program_name(checker->program, name), consequence_of(checker, use),

@@ -4,11 +4,6 @@
 
 enum { SEARCHED_CLASS = 4 }; /* the index of operand E of COUNT and SELECT */
 
-static bool at_field_end(const struct parser *parser)
-{
-    return parser->token.kind == TOKEN_COMMA || parser->token.kind == TOKEN_END;
-}
-
 /* The word that is all of the operand `ahead` commas away; else an empty one. */
 static void whole_word(const struct parser *parser, unsigned ahead, struct word *word)
 {
@@ -142,7 +137,7 @@ static void parse_operand(struct draft *draft)
     uint32_t index = draft->statement.operand_count;
     const struct operand_shape *shape = &draft->verb->operands[index];
 
-    if (!at_field_end(parser))
+    if (!at_field_end(parser->token))
         add_operand(draft, parse_present_operand(draft, index));
     else if (!shape->required)
         add_operand(draft, (struct field){ .span = parser->token.span });
@@ -205,7 +200,7 @@ void parse_generate(struct draft *draft)
     while (accept(parser, TOKEN_COMMA)) {
         bool has_type = find_suffix(parser, &range);
 
-        if (at_field_end(parser) || accept_word(parser, "H") || accept_word(parser, "F"))
+        if (at_field_end(parser->token) || accept_word(parser, "H") || accept_word(parser, "F"))
             continue;
         expect(parser, TOKEN_INTEGER, "a number of parameters, as in 2PH or 1PL");
         if (has_type)
@@ -258,7 +253,7 @@ static struct field modified_value_field(struct parser *parser, struct class cla
     struct span start = parser->token.span;
     enum type found = h_expression(parser);
 
-    if (has_modifier && accept(parser, TOKEN_COMMA) && !at_field_end(parser)) {
+    if (has_modifier && accept(parser, TOKEN_COMMA) && !at_field_end(parser->token)) {
         h_entity(parser, (struct class){ ROLE_FUNCTION, RANGE_USUAL });
         emit(parser, (struct instruction){ OP_SNA, SNA_FN, .address = ADDRESS_COMPUTED });
         emit_op(parser, OP_MULTIPLY);

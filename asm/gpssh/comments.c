@@ -25,6 +25,14 @@ static bool continues_expression(const char *text)
     return (signs == 1 || (signs == 2 && text[1] == '=')) && (is_digit(next) || next == '&');
 }
 
+/* The 5 of GENERATE 12 5. */
+static bool is_lone_number(const char *text)
+{
+    size_t length = strspn(text, "0123456789.,");
+
+    return is_digit(*text) && strchr(";\n", text[length + strspn(text + length, " \t")]);
+}
+
 void warn_of_cut_operands(struct assembler *assembler, struct span operands)
 {
     if (!operands.length)
@@ -34,8 +42,9 @@ void warn_of_cut_operands(struct assembler *assembler, struct span operands)
     const char *end = span_text(assembler, operands) + operands.length;
     const char *text = span_text(assembler, comment);
     assembler->clues.has_guess |= comment.length && strchr("+-#/@^", *text) && text[1] != *text;
-    if (comment.length &&
-        (end[-1] == ',' || *text == ',' || (text == end + 1 && continues_expression(text))))
+    if (comment.length && (end[-1] == ',' || *text == ',' ||
+                           (text == end + 1 && (continues_expression(text) ||
+                                                is_plus_or_minus(text) || is_lone_number(text)))))
         warning_at(assembler, comment,
                    "this is read as a comment, since in GPSS/H a blank ends the operands; remove "
                    "the blank, or put ';' before a comment");

@@ -267,6 +267,8 @@ void parse_matrix_definition(struct draft *draft)
     struct word word;
 
     token_word(parser, parser->token, &word);
+    if (parser->token.kind == TOKEN_COMMA)
+        note_modern(parser->assembler, parser->token.span);
     if (word_is(&word, "H"))
         class.range = RANGE_OTHER;
     else if (!word_is(&word, "X") && !find_type(&word, ROLE_MATRIX, &class.range))

@@ -67,9 +67,11 @@ static enum type parse_bare_name(struct parser *parser)
     struct word word;
 
     token_word(parser, parser->token, &word);
-    if (next.kind == TOKEN_OPEN && word_library(&word))
+    if (next.kind == TOKEN_OPEN && word_library(&word)) {
+        note_modern(parser->assembler, span);
         syntax_error(parser, span, "%s belongs to GPSS World (--dialect world), not to GPSS/H",
                      library_table[word_library(&word)].spelling);
+    }
     if (next.kind == TOKEN_OPEN)
         syntax_error(parser, span, "%s is no SNA or function that is supported", word.text);
     advance(parser);
@@ -144,9 +146,11 @@ static struct operation operation_at_hand(struct parser *parser)
     enum token_kind kind = parser->token.kind;
     enum token_kind next = peek_token(parser).kind;
 
-    if (kind == TOKEN_HASH || kind == TOKEN_BACKSLASH || kind == TOKEN_CARET)
+    if (kind == TOKEN_HASH || kind == TOKEN_BACKSLASH || kind == TOKEN_CARET) {
+        note_modern(parser->assembler, parser->token.span);
         syntax_error(parser, parser->token.span,
                      "this operator belongs to GPSS World (--dialect world); GPSS/H has + - * / @");
+    }
     /* The sign of ASSIGN 1+,5, and the end of an item of a list. */
     if (((kind == TOKEN_PLUS || kind == TOKEN_MINUS) && next == TOKEN_COMMA) ||
         (kind == TOKEN_SLASH && front_of(parser)->slash_separates && !parser->brackets) ||

@@ -55,8 +55,10 @@ uint32_t mention_name(struct front *front, struct span span, struct class class)
 
     struct mention mention = { program_word(front, text), word_index(front, written), class, span };
     struct meaning *meaning = meaning_of(front, text);
-    if (!meaning->is_listed)
+    if (!meaning->is_listed) {
         vector_push(front->assembler->memory, &front->mentions, mention);
+        front->assembler->symbols.at[mention.name].first = span;
+    }
     meaning->is_listed = true;
     return mention.name;
 }
@@ -138,6 +140,8 @@ void parse_equivalence(struct draft *draft)
 
     int64_t sign = accept(parser, TOKEN_MINUS) ? -1 : 1;
     struct token value = parser->token;
+    if (value.kind == TOKEN_REAL)
+        note_modern(parser->assembler, value.span);
     expect(parser, TOKEN_INTEGER, "a whole number");
     add_operand(draft, integer_field(parser, sign * value.integer));
     end_in_prologue(draft);
@@ -269,11 +273,16 @@ static void give_value(struct draft *draft, const struct mention *mention)
 
     if (may_label_block(assembler, mention->name))
         return;
+    if (!number && strcmp(text, "XN1") == 0)
+        note_modern(assembler, mention->span);
     if (number)
         add_to_prologue(draft, COMMAND_EQU, mention, number);
     else if (strcmp(text, "XN1") == 0)
         error_at(assembler, mention->span,
                  "XN1 belongs to GPSS World (--dialect world); GPSS/H writes XID1");
+    else if (is_old_constant(text))
+        error_at(assembler, mention->span, "%s is GPSS/360's way to write a constant; write %s",
+                 text, text + 1);
     else
         error_at(assembler, mention->span, "%s is no block label and names nothing else%s", text,
                  suggest_label(assembler, mention->name));

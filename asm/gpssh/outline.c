@@ -8,11 +8,11 @@
 #include <strings.h>
 
 #include "asm/gpssh/front.h"
+#include "asm/prose.h"
 #include "asm/suggest.h"
 
 enum {
     LAST_LABEL_COLUMN = 2,
-    TAB_STOP = 8,
     MOST_MACRO_DEPTH = 32,
     MOST_EXPANDED_BYTES = 32 << 20,
     CALL_COST = 64, /* in those bytes, so that empty macros count too */
@@ -93,8 +93,30 @@ static uint32_t size_if(const char *at, int32_t sign)
     return plain_sign(character.code) == sign ? character.size : 0;
 }
 
+static void add_seam(struct outliner *outliner, struct seam seam)
+{
+    seam.offset = outliner->shown.count;
+    vector_push(outliner->assembler->memory, &outliner->assembler->sources.at[0].seams, seam);
+}
+
+static void join_line(struct outliner *outliner, struct input *input)
+{
+    const char *start = input->rest;
+
+    while (size_if(input->rest, ' '))
+        input->rest += size_if(input->rest, ' ');
+    add_seam(outliner,
+             (struct seam){
+                 .line = input->line,
+                 .written = memory_copy(outliner->assembler->memory, start, strcspn(start, "\n")),
+                 .indent = (uint32_t)(input->rest - start),
+             });
+    copy_line(outliner, input);
+}
+
 static void begin_line(struct outliner *outliner, struct input *input)
 {
+    add_seam(outliner, (struct seam){ .line = input->line });
     outliner->line_start = outliner->shown.count;
     outliner->line = input->line;
     copy_line(outliner, input);
@@ -127,7 +149,7 @@ static unsigned column_of(const struct outliner *outliner, uint32_t offset)
 
     for (const char *at = outliner->shown.at + outliner->line_start;
          at < outliner->shown.at + offset; at += character_read(at).size)
-        width += *at == '\t' ? TAB_STOP - width % TAB_STOP : 1;
+        width = columns_after(width, *at);
     return width + 1;
 }
 
@@ -158,17 +180,35 @@ static struct h_verb verb_at(const struct outliner *outliner, struct span span)
     return is_fragment(outliner->front) ? find_verb_of_fragment(&word) : find_verb(&word);
 }
 
+static bool has_text_below(const struct input *input)
+{
+    struct scanner ahead = { .text = input->rest };
+    struct scanner first = ahead;
+    enum token_kind kind = scan(&first).kind;
+
+    return input->depth || (kind != TOKEN_END && kind != TOKEN_STAR) || seek_line_with_text(&ahead);
+}
+
 /* A label starts in column 1 or 2. Where the words leave no doubt, the columns do not matter. */
-static struct h_clause read_head(const struct outliner *outliner)
+static struct h_clause read_head(const struct outliner *outliner, const struct input *input)
 {
     struct span first = field_from(outliner, outliner->line_start);
     struct span second = field_from(outliner, span_end(first));
     struct h_verb as_first = verb_at(outliner, first);
     struct h_verb as_second = verb_at(outliner, second);
-    bool is_label = as_second.is_exact && !as_first.name;
+    struct scanner after_first = scanner_at(outliner, span_end(first));
+    enum likeness likeness = statement_likeness(after_first);
 
-    if (column_of(outliner, first.offset) <= LAST_LABEL_COLUMN && second.length)
+    /* A label such as QUEUE1 begins like a verb. */
+    bool is_label =
+        as_second.is_exact && (!as_first.name || (!as_first.is_exact && likeness != LIKE_PROSE));
+    if (column_of(outliner, first.offset) <= LAST_LABEL_COLUMN && second.length) {
         is_label = as_second.is_exact || !as_first.name || (as_second.name && !as_first.is_exact);
+        if (as_first.is_exact && as_first.code == BLOCK_TERMINATE)
+            is_label &= likeness == LIKE_STATEMENT;
+        if (as_first.layout == LAYOUT_END && is_label && !has_text_below(input))
+            is_label = end_is_label(after_first, false);
+    }
     if (is_label)
         return (struct h_clause){ { .label = first, .verb_span = second }, .verb = as_second };
     return (struct h_clause){ { .verb_span = first }, .verb = as_first };
@@ -214,9 +254,7 @@ static struct span read_operands(struct outliner *outliner, struct input *input,
             at++;
         } else if (at > start && outliner->code.at[at - 1] == '_' && *input->rest) {
             outliner->shown.count = outliner->code.count = --at;
-            while (size_if(input->rest, ' '))
-                input->rest += size_if(input->rest, ' ');
-            copy_line(outliner, input);
+            join_line(outliner, input);
         } else {
             break;
         }
@@ -322,7 +360,7 @@ static void define_macro(struct outliner *outliner, struct input *input,
 
         begin_line(outliner, input);
 
-        struct h_verb verb = read_head(outliner).verb;
+        struct h_verb verb = read_head(outliner, input).verb;
         if (verb.layout != LAYOUT_END_MACRO || outliner->shown.at[outliner->line_start] == '*')
             continue;
         if (meaning)
@@ -378,6 +416,8 @@ static void refuse_verb(struct outliner *outliner, const struct h_clause *clause
     struct word word;
 
     read_field(outliner, span, &word);
+    if (clause->verb.layout == LAYOUT_FOREIGN)
+        note_modern(assembler, span);
     if (clause->verb.layout == LAYOUT_REFUSED)
         error_at(assembler, span, "GPSS/H's %.*s statement is not supported", (int)span.length,
                  written);
@@ -407,6 +447,9 @@ static void add_clause(struct outliner *outliner, struct input *input, struct h_
         error_at(outliner->assembler, label, "a label is one word of letters, digits and '_'");
         clause.clause.label.length = 0;
     }
+    if (layout == LAYOUT_IGNORED && strcmp(clause.verb.name, "SIMULATE") == 0 &&
+        is_digit(outliner->code.at[start]))
+        warn_of_ignored_length(outliner->assembler, field_from(outliner, start));
     if (outliner->code.at[start] != '\n' &&
         (!clause.verb.parse || layout == LAYOUT_BARE ||
          (may_lack_operands(layout) && starts_comment(outliner, start))))
@@ -443,7 +486,7 @@ static void read_line(struct outliner *outliner, struct input *input)
         return;
     }
 
-    struct h_clause clause = read_head(outliner);
+    struct h_clause clause = read_head(outliner, input);
     enum layout layout = clause.verb.layout;
     outliner->takes_points = false;
     if (layout == LAYOUT_START_MACRO) {
@@ -455,6 +498,11 @@ static void read_line(struct outliner *outliner, struct input *input)
             refuse_verb(outliner, &clause);
         add_clause(outliner, input, clause);
         outliner->has_ended = layout == LAYOUT_END;
+        if (outliner->has_ended && !input->depth && *input->rest) {
+            struct scanner below = { .text = input->rest - 1, .line = input->line - 1 };
+            warn_of_unread(outliner->assembler, clause.clause.verb_span,
+                           statement_below(outliner->assembler->memory, below));
+        }
     }
 }
 

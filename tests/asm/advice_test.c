@@ -85,18 +85,41 @@ Test(advice, the_form_of_the_statement)
 
 Test(advice, comments_and_labels)
 {
+    expect_messages(NULL,
+                    EXAMPLES({ "// the shop", "';' before a comment" },
+                             { "A small shop", "a comment starts with ';'" },
+                             { "Away\nTRANSFER ,Away", "a label shares the line of its block" },
+                             { "Timer 1 GENERATE 5", "only a label may precede the verb" },
+                             { "Go-home TERMINATE", "only a label may precede the verb" },
+                             { "\x1B[1m; a note", "an invisible control character" },
+                             { "SEIZE Shop.Till", "a name has letters, digits and '_'" }));
+}
+
+Test(advice, the_forms_of_other_systems)
+{
     expect_messages(
-        NULL, EXAMPLES({ "SEIZE Joe the barber",
-                         "a comment starts with ';' (--dialect pc and --dialect h need none)" },
-                       { "SEIZE Joe // the barber", "a comment starts with ';'" },
-                       { "SEIZE Joe * the barber", "a comment starts with ';'" },
-                       { "// the shop", "';' before a comment" },
-                       { "A small shop", "a comment starts with ';'" },
-                       { "Away\nTRANSFER ,Away", "a label shares the line of its block" },
-                       { "Timer 1 GENERATE 5", "only a label may precede the verb" },
-                       { "Go-home TERMINATE", "only a label may precede the verb" },
-                       { "\x1B[1m; a note", "an invisible control character" },
-                       { "SEIZE Shop.Till", "a name has letters, digits and '_'" }));
+        "world",
+        EXAMPLES({ "STORAGE S(PUMPS),4", "1:9: error: this form of STORAGE belongs to GPSS/H" },
+                 { "10 STORAGE S$Pumps,4", "this form of STORAGE belongs to GPSS/H" },
+                 { "STORAGE S1,4/S2,3", "this form of STORAGE belongs to GPSS/H" },
+                 { "INITIAL X1,4/X2,3", "a list or a range in INITIAL belongs to GPSS/H" },
+                 { "INITIAL X1-X3,4", "a list or a range in INITIAL belongs to GPSS/H" },
+                 { "ADVANCE (Depot.Tariff.Time(P1,2))", "outside code of GPSS Studio" },
+                 { "ADVANCE Depot.Time(2)", "outside code of GPSS Studio" },
+                 { "PROCEDURE Go() RETURN Depot.Time(2);", "outside code of GPSS Studio" }));
+}
+
+Test(advice, no_dialect_is_advised_that_would_misread_a_time)
+{
+    static const char *const times[] = { "8+-3", "8 +- 3", "8 ± 3", "8+/-3", "8+–3" };
+
+    assembly_with_checks();
+    for (size_t i = 0; i < COUNT_OF(times); i++) {
+        const char *text = memory_format(test_memory(), "  GENERATE %s\n  TERMINATE", times[i]);
+        expect_messages(NULL, EXAMPLES({ text, "is written A,B" }));
+    }
+    expect_messages("h", EXAMPLES({ "  GENERATE 8+-3\n  TERMINATE", "'+-' is read as a minus" }));
+    expect_messages(NULL, EXAMPLES({ "GENERATE (8+-3)\nTERMINATE", "'+-' is read as a minus" }));
 }
 
 Test(advice, brackets)

@@ -139,7 +139,7 @@ Test(check, entities_without_a_definition)
                              { MODEL("INITIAL Stock,5"), "a savevalue is set by INITIAL X$STOCK" },
                              { MODEL("Wait ADVANCE W$Wiat"),
                                "no block has the label WIAT; did you mean WAIT?" }));
-    expect_silence(NULL, SOURCES(MODEL("TABULATE Waits\nWaits QTABLE Line,0,1,5"),
+    expect_silence(NULL, SOURCES(MODEL("TABULATE Waits\nWaits QTABLE 1,0,1,5"),
                                  MODEL("ADVANCE R1\nDock EQU 1\nDock STORAGE 2"),
                                  MODEL("ADVANCE V$Work\n" COMMANDS_TO_COME),
                                  "GENERATE V$Work\nTERMINATE 1"));
@@ -187,6 +187,9 @@ Test(check, fractions_on_a_clock_of_whole_numbers)
     expect_messages("pc",
                     EXAMPLES({ MODEL("ADVANCE 0.5"), "2:9: warning: this time has a fraction" },
                              { MODEL("ADVANCE 2,Svc\nSvc EQU 1.5"), "2:11: warning: this time" }));
+    expect_messages("pc", EXAMPLES({ MODEL("ASSIGN 1,0.5"), "2:10: warning: GPSS/PC stores only" },
+                                   { MODEL("INITIAL X$Odds,.15"), "this fraction is lost" },
+                                   { MODEL("INITIAL X$Gap,.5\nADVANCE X$Gap"), "this time has" }));
     expect_silence("pc", SOURCES(MODEL("ADVANCE 2.0")));
     expect_silence(NULL, SOURCES("10 GENERATE 0.5\n20 TERMINATE 1"));
 }
@@ -204,7 +207,7 @@ Test(check, names_without_a_value)
                  { MODEL("ASSIGN Work,2\nADVANCE Work"), "did you mean P$WORK?" },
                  { MODEL("ADVANCE Wrok\nWork EQU 2"), "did you mean WORK?" },
                  { MODEL("Work ADVANCE Work"), "the number of the block that it labels" },
-                 { MODEL("TEST L Q$Line,Limit"), "nothing gives LIMIT a value" },
+                 { MODEL("TEST L Q1,Limit"), "nothing gives LIMIT a value" },
                  { MODEL("ASSIGN 1,(2#Rate)"), "RATE a value, so this is an error stop" }));
     expect_silence(NULL, SOURCES(MODEL("ADVANCE Work\nWork EQU 2"),
                                  MODEL("ADVANCE Work\nPROCEDURE Go() Work = 2;"),
@@ -228,6 +231,82 @@ Test(check, a_name_that_a_procedure_computes_with)
                       MODEL("ADVANCE (Go(Line))\nPROCEDURE Go(Of) BEGIN Of=1; RETURN Of+1; END;"),
                       MODEL("Top ASSIGN 1,(Go(Top))\nPROCEDURE Go(Of) RETURN Of+1;"),
                       MODEL("Trip EQU 4\nADVANCE (Go(Trip))\nPROCEDURE Go(Of) RETURN Of+1;")));
+}
+
+Test(check, entities_that_are_only_read)
+{
+    expect_messages(
+        NULL,
+        EXAMPLES(
+            { MODEL("QUEUE Ochered\nDEPART Ochered\nADVANCE QA$Ocherd\nADVANCE Q$Ocherd"),
+              "4:9: warning: there is no QUEUE for queue OCHERD, so it is always empty; did you "
+              "mean OCHERED?" },
+            { MODEL("SEIZE Kassa\nRELEASE Kassa\nADVANCE FR$Kasa"), "idle; did you mean KASSA?" },
+            { MODEL("SEIZE Kassa\nRELEASE Kassa\nGATE NU Kasa"), "did you mean KASSA?" },
+            { MODEL("SEIZE Kassa\nRELEASE Kassa\nADVANCE Q$Kassa"), "no QUEUE for queue KASSA" },
+            { MODEL("SAVEVALUE Lost+,1\nADVANCE (X$Lots/2)"), "always 0; did you mean LOST?" },
+            { MODEL("LOGIC S Door\nADVANCE LS$Dor"), "did you mean DOOR?" },
+            { MODEL("JOIN Batch,1\nADVANCE GN$Bacth"), "did you mean BATCH?" },
+            { MODEL("JOIN Batch\nADVANCE GT$Bacth"), "did you mean BATCH?" },
+            { MODEL("LINK Pool,FIFO,3\nUNLINK Pool,4\nADVANCE CH$Pol"), "did you mean POOL?" },
+            { MODEL("QUEUE Line\nDEPART Line\nWaits QTABLE Lien,0,1,5"), "did you mean LINE?" },
+            { MODEL("QUEUE 2\nDEPART 2\nADVANCE Q3"), "no QUEUE for queue 3" },
+            { MODEL("SAVEVALUE Lost,1\nSAVEVALUE XN1,1\nADVANCE X$Lots"), "did you mean LOST?" },
+            { MODEL("SAVEVALUE Lost,1\nPROCEDURE Go()\n RETURN X$Lots;"), "4:9: warning" }));
+    expect_messages("h", EXAMPLES({ "  GENERATE 5\n  SAVEVALUE COST,2,XL\n  TERMINATE X(COST)",
+                                    "did you mean XL$COST?" }));
+    expect_silence(NULL, SOURCES(MODEL("QUEUE 1\nDEPART 1\nADVANCE Q$Line\nLine EQU 1"),
+                                 MODEL("QUEUE Line\nDEPART Line\nADVANCE Q1\nLine EQU 1"),
+                                 MODEL("ASSIGN 1,Line\nQUEUE P1\nDEPART P1\nADVANCE Q$Line"),
+                                 MODEL("SAVEVALUE FN$Pick,1\nADVANCE X$Tea\nSAVEVALUE Tee,1\n"
+                                       "Pick FUNCTION RN1,D1\n1,Tea"),
+                                 MODEL("INITIAL LS$Door\nGATE LS Door"),
+                                 MODEL("JOIN Batch,1\nADVANCE GN$Batch"),
+                                 MODEL("FUNAVAIL Joe\nADVANCE FV$Joe"),
+                                 MODEL("ADVANCE X$Later\n" COMMANDS_TO_COME),
+                                 "GENERATE X$Later\nTERMINATE 1"));
+    expect_silence("h", SOURCES("  REAL &T\n  GENERATE 5\n  ADVANCE &T\n  TERMINATE X$N\n"
+                                "  GETLIST FILE=IN,(X$N)\n  START 1"));
+}
+
+Test(check, names_that_look_alike)
+{
+    expect_messages(
+        NULL, EXAMPLES({ MODEL("SAVEVALUE KACCA,1\nSAVEVALUE КАССА,2"),
+                         "3:11: warning: КАССА is not the KACCA of line 2: they differ in look" },
+                       { MODEL("Tax EQU 1\nTах EQU 2"), "3:1: warning: TАХ is not the TAX" },
+                       { MODEL("SAVEVALUE KACCA,1\nADVANCE X$КАССА"), "look-alike letters" }));
+    expect_messages("h",
+                    EXAMPLES({ "  GENERATE 5\n  SAVEVALUE TOP,1\n  SAVEVALUE ТОР,1\n  TERMINATE",
+                               "ТОР is not the TOP of line 2" }));
+    expect_silence(NULL, SOURCES(MODEL("SAVEVALUE KASSA,1\nSAVEVALUE КАССА,2")));
+}
+
+Test(check, a_bare_name_in_place_of_its_sna)
+{
+    expect_messages(
+        NULL, EXAMPLES({ MODEL("ADVANCE FN$Pace\nPace FUNCTION Load,D1\n3,1\nLoad VARIABLE 2"),
+                         "3:15: warning: nothing gives LOAD a value, so it counts as 10000 or so; "
+                         "did you mean V$LOAD?" },
+                       { MODEL("ASSIGN 1,Load\nLoad VARIABLE 2"), "did you mean V$LOAD?" },
+                       { MODEL("SAVEVALUE Sum+,Cost"), "nothing gives COST a value" },
+                       { MODEL("INITIAL X$Most,3\nTEST G RN1,Most"), "did you mean X$MOST?" }));
+    expect_silence(NULL, SOURCES(MODEL("ASSIGN 1,Load\nADVANCE V*1\nLoad VARIABLE 2"),
+                                 MODEL("ASSIGN 1,Red\nTEST E P1,Red\nSAVEVALUE Red+,1")));
+}
+
+Test(check, the_forms_of_gpss_360_are_named)
+{
+    expect_messages(
+        NULL, EXAMPLES({ MODEL("ADVANCE K4"), "K4 is the constant 4 only in GPSS/360" },
+                       { MODEL("ASSIGN 1,K25"), "K25 is the constant 25 only in GPSS/360" },
+                       { MODEL("Gaps TABLE IA,0,1,5\nTABULATE Gaps"), "a mode of TABLE only in" }));
+    expect_messages("h", EXAMPLES({ "  ADVANCE K4", "K4 is GPSS/360's way to write a constant" }));
+    expect_silence(NULL, SOURCES(MODEL("SEIZE K1\nRELEASE K1"), MODEL("ADVANCE K4\nK4 EQU 2"),
+                                 MODEL("ASSIGN 1,K1\nTEST E P1,K1")));
+    for (enum dialect dialect = 0; dialect < DIALECT_COUNT; dialect++)
+        expect_messages(dialect_table[dialect].name,
+                        EXAMPLES({ "Stay TABLE M1,0,5,W8", "error: W8 is GPSS/360's way" }));
 }
 
 Test(check, none_applies_to_commands_for_a_running_simulation)

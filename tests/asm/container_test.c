@@ -66,13 +66,57 @@ Test(container, stored_errors_are_passed_over)
     expect_model(assemble_saved(file, model));
 }
 
+static void expect_damaged_model(const struct assembly *result)
+{
+    expect_text(result->messages, "warning: this saved model is damaged");
+    cr_expect_str_eq(result->listing, "GENERATE 5; TERMINATE");
+}
+
 Test(container, a_damaged_header_is_searched)
 {
     struct saved *file = header(NEW_SETTINGS);
 
     file->bytes[0] = '?';
     file->size -= 9;
-    expect_model(assemble_saved(file, model));
+    expect_damaged_model(assemble_saved(file, model));
+}
+
+Test(container, a_text_editor_has_made_blanks_of_the_nuls)
+{
+    struct saved *file = header(NEW_SETTINGS);
+
+    for (size_t i = 0; i < file->size; i++)
+        file->bytes[i] = file->bytes[i] ? file->bytes[i] : ' ';
+    expect_text(assemble_bytes(file->bytes, 100, (struct gpssasm_options){ 0 })->messages,
+                "error: this saved model is damaged");
+    expect_damaged_model(assemble_saved(file, model));
+}
+
+Test(container, a_blank_after_a_comma_skips_an_operand)
+{
+    static const struct {
+        const char *source, *listing, *warning;
+    } cases[] = {
+        { "GENERATE 12, 5", "GENERATE 12,,5", "read as 12,,5, since in GPSS World" },
+        { "GENERATE 9,\\tab 2,  1", "GENERATE 9,,2,,1", "write that, or 9,2,1" },
+        { "Top TRANSFER SIM, Top", "TRANSFER <SIM>,,TOP", "read as SIM,,Top" },
+        { "RMULT 3, 5", "RMULT 3,,5", "read as 3,,5" },
+        { "SELECT MIN 1,1,3, Q", "SELECT:MIN 1,1,3,,[Q]", "" },
+        { "ADVANCE 9, 2", "ADVANCE 9,2", "" },
+        { "Top TRANSFER , Top", "TRANSFER ,TOP", "" },
+        { "Top TRANSFER .5,Top, Top", "TRANSFER 0.5r,TOP,TOP", "" },
+        { "PREEMPT 1, PR", "PREEMPT 1,<PR>", "" },
+        { "GENERATE (Uniform(1, 2, 3)), ;x", "GENERATE (1 2 3 Uniform/3)", "" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        const struct assembly *result = assemble_saved(
+            header(NEW_SETTINGS), memory_format(test_memory(), "{\\rtf1 %s}", cases[i].source));
+        cr_expect_str_eq(result->listing, cases[i].listing, "%s", result->listing);
+        expect_text(result->messages, cases[i].warning);
+        cr_expect_eq(!*result->messages, !*cases[i].warning, "%s", result->messages);
+    }
+    cr_expect_str_eq(assemble("{\\rtf1 GENERATE 12, 5}")->listing, "GENERATE 12,5");
 }
 
 Test(container, changed_settings_are_warned_of)
@@ -169,4 +213,34 @@ Test(container, characters_of_rtf)
                          "SHOW (\"яю\U0001F600\")" },
                        { "{\\urtf1\\ansi\\ansicpg65001 SHOW \"я\"\\line RESET}",
                          "SHOW (\"я\"); RESET" }));
+}
+
+Test(container, only_the_visible_body_of_rtf_is_read)
+{
+    expect_listings(
+        NULL,
+        EXAMPLES(
+            { "{\\rtf1 STEP {\\deleted 5}{\\revised 7}}", "STEP 7" },
+            { "{\\rtf1 STEP 1{\\v 00}\\v 0\\v0 2\\v 0\\plain 3}", "STEP 123" },
+            { "{\\rtf1 STEP 1{\\footnote\\plain 2\\par}{\\*\\annotation 3}}", "STEP 1" },
+            { "{\\rtf1{\\headerr Lab 3\\par}{\\footerf 1\\par}STEP 1}", "STEP 1" },
+            { "{\\rtf1{\\listtext 7.\\tab}BUFFER\\par{\\pntext 3.\\tab}MARK}", "BUFFER; MARK" },
+            { "{\\rtf1 STEP {\\field{\\fldinst =2*2}{\\fldrslt 4}}}", "STEP 4" },
+            { "{\\rtf1 STEP 1{\\pict\\bin3 }}5}}", "STEP 1" },
+            { "{\\rtf1 MARK {\\upr{?}{\\*\\ud{\\u1103?}}}}", "MARK Я" },
+            { "{\\rtf1 STEP 1;a\\page STEP 2;b\\sect STEP 3;c\\column STEP 4;d\\uc0\\u8232 STEP 5}",
+              "STEP 1; STEP 2; STEP 3; STEP 4; STEP 5" }));
+}
+
+Test(container, code_pages_of_rtf)
+{
+    expect_listings(
+        NULL,
+        EXAMPLES(
+            { "{\\rtf1\\ansicpg1258 MARK H\\'e0ng\\par}", "MARK HÀNG" },
+            { "{\\rtf1{\\fonttbl{\\f0\\fcharset204 A;}}\\f0 SHOW \"\xE4\xE0\"}", "SHOW (\"да\")" },
+            { "{\\rtf1{\\fonttbl{\\f31507\\fcharset204 A;}}\\f31507 MARK \\'e4}", "MARK Д" },
+            { "{\\rtf1{\\fonttbl{\\f1\\cpg866 A;}}\\f1 MARK \\'a4}", "MARK Д" },
+            { "{\\rtf1\\mac MARK \\'8e}", "MARK É" },
+            { "{\\rtf1 MARK \\u1103{a}\\u1102\\b b}", "MARK ЯAЮB" }));
 }

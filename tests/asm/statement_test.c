@@ -36,7 +36,7 @@ Test(statement, operands)
 {
     expect_listings(
         NULL,
-        EXAMPLES({ "GENERATE ,,,1", "GENERATE ,,,1" }, { "GENERATE 7 , 4,,,", "GENERATE 7,4" },
+        EXAMPLES({ "GENERATE ,,,1", "GENERATE ,,,1" }, { "GENERATE 7 ,4,,,", "GENERATE 7,4" },
                  { "GENERATE(Uniform (1, 2, 8))", "GENERATE (1 2 8 Uniform/3)" },
                  { "ADVANCE 3,FN$Spread\nADVANCE 3,(FN$Spread)",
                    "ADVANCE 3,FN$SPREAD; ADVANCE 3,(FN$SPREAD)" },
@@ -78,7 +78,7 @@ Test(statement, commands)
                          "INITIAL:MX 1,,1,2; INITIAL GRID,<UNSPECIFIED>" },
                        { "START 5,NP\nCLEAR OFF\nRMULT ,7\nREPORT ,NOW\nREPORT",
                          "START 5,<NP>; CLEAR <OFF>; RMULT ,7; REPORT ,<NOW>; REPORT" },
-                       { "SIMULATE 10\nRESET", "RESET" },
+                       { "SIMULATE\nRESET", "RESET" },
                        { "Tank INTEGRATE 2-Tank,25,1", "INTEGRATE TANK,(2 TANK! SUBTRACT),25,1" },
                        { "START 1\nTERMINATE 1", "TERMINATE 1; START 1" }));
 }
@@ -128,8 +128,7 @@ Test(statement, mistakes)
             { "TEST P1,1", "1:6: error: expected an operator of TEST (E, NE, G, GE, L or LE)" },
             { "COUNT CNE 1,1,2", "expected an operator of COUNT" },
             { "SEIZE Joe,2", "1:11: error: there are too many operands" },
-            { "TERMINATE 1 all done",
-              "1:13: error: unexpected text after the operands; a comment starts with ';'" },
+            { "TERMINATE 1 000", "1:13: error: unexpected text after the operands" },
             { "ADVANCE 2#P1", "1:10: error: an expression as an operand needs parentheses" },
             { "ADVANCE Normal(1,5,1)", "needs outer parentheses: (Normal(1,5,1))" },
             { "ADVANCE Grid[1,2]", "(Grid[1,2])" },
@@ -208,4 +207,21 @@ Test(statement, a_call_after_a_verb_is_no_second_verb)
 {
     expect_silence(NULL, SOURCES("SHOW Read(1)", "SHOW Open(1,\"a\")", "SHOW Write(1,\"a\")",
                                  "SHOW Seek(1,2)", "SHOW Close (1)", "SHOW Exit(0)"));
+}
+
+Test(statement, a_blank_after_a_comma_could_skip_an_operand)
+{
+    expect_messages(NULL, EXAMPLES({ "GENERATE 12, 5", "read as 12,5, but in GPSS World a blank "
+                                                       "after a comma skips an operand, which "
+                                                       "gives 12,,5" },
+                                   { "GENERATE 12,\u00A05", "gives 12,,5" },
+                                   { "Top TRANSFER .5, Top", "gives .5,,Top" },
+                                   { "Top SPLIT 1, Top", "gives 1,,Top" },
+                                   { "GENERATE 5, Q", "error: Q is an SNA class" }));
+    cr_expect_str_eq(assemble("GENERATE 12, 5")->listing, "GENERATE 12,5");
+    expect_silence(NULL, SOURCES("ADVANCE 12, 5", "GENERATE ,,, 1", "START 1, NP", "ASSIGN 1, 5",
+                                 "Top TRANSFER .5, Top, Top", "Top TEST E 1,2, Top",
+                                 "Grid MATRIX ,2,3, 4", "GENERATE 5, ,", "GENERATE 5 ;a, b"));
+    expect_silence("pc", SOURCES("GENERATE 12, 5"));
+    cr_expect_str_eq(assemble("Top UNLINK Pool,Top, ALL")->names, "TOP=1 POOL");
 }

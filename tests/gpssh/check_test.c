@@ -73,7 +73,7 @@ Test(checks, warn_of_an_entity_as_an_amount)
 Test(checks, name_the_dialect_in_which_a_model_has_no_errors)
 {
     static const char *const models[] = {
-        MODEL("  STORAGE S(A),2/S(B),3"), MODEL("1 FUNCTION RN1,D2\n.5,1/1,2"),
+        MODEL("  STORAGE S(A),2/S(B),3"), MODEL("  STORAGE S1,2"),
         "  GENERATE 5,,,,,2PH",           MODEL("  SAVEVALUE A,3,XL"),
         MODEL("  MSAVEVALUE M,1,1,2,MH"), MODEL("L LOOP 1PH,L"),
         MODEL("  TRANSFER ,*+1"),         MODEL("  INITIAL MH$M(1,1),4"),
@@ -83,12 +83,11 @@ Test(checks, name_the_dialect_in_which_a_model_has_no_errors)
     for (size_t i = 0; i < COUNT_OF(models); i++)
         expect_text(assemble(models[i])->messages,
                     "note: the model is read as GPSS World's; with --dialect h it has no errors");
-    expect_text(assemble("GENERATE 18,6  customers")->messages, "with --dialect pc or --dialect h");
+    expect_text(assemble("  SEIZE NORMAL")->messages, "with --dialect pc or --dialect h");
     expect_messages(NULL, EXAMPLES({ MODEL("  RELESE A"), "did you mean RELEASE?" },
                                    { "  ADVANCE Q1 + Q2", "needs parentheses" },
-                                   { "GENERATE (Uniform(1,2,3)) arrive", "a comment starts" },
                                    { "  SIMULATE\n  SIEZE A\n  END", "did you mean SEIZE?" }));
-    expect_text(assemble("SIMULATE\nGENERATE (Exponential(1,0,5))\nTERMINATE 1\nEND")->messages,
+    expect_text(assemble("SIMULATE\nGENERATE 5\nTERMINATE 1\nREPORT\nEND")->messages,
                 "SIMULATE and END mark this as a model of GPSS/H; if it is GPSS World's, remove");
 }
 

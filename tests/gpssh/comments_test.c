@@ -11,6 +11,8 @@ Test(comments, that_look_like_more_operands_get_a_warning)
 {
     expect_messages(
         "h", EXAMPLES({ "  ADVANCE 18, 6", "1:15: warning: this is read as a comment" },
+                      { "  ADVANCE 18 6", "a blank ends the operands" },
+                      { "  ADVANCE 18 ± 6", "a blank ends the operands" },
                       { "  ADVANCE 18 ,6", "a blank ends the operands" },
                       { "  TEST E AC1,0, AWAY", "a blank ends the operands" },
                       { "  IF AC1 > 3\n  ENDIF", "a blank ends the operands" },
@@ -46,4 +48,18 @@ Test(comments, blanks_at_the_end_of_a_picture_are_no_part_of_it)
 {
     expect_listings("h",
                     EXAMPLES({ "  PUTPIC (1)\n Served:  **  \n", "PUTPIC ,\" Served:  **\",1" }));
+}
+
+Test(comments, and_labels_may_look_like_verbs)
+{
+    expect_listings("h", EXAMPLES({ "   QUEUE1 SEIZE 1", "SEIZE 1" },
+                                  { " TERMINATE" FAR "\tLEAVE THE SHOP", "TERMINATE" },
+                                  { "END RETURN 1\n  TERMINATE", "RETURN 1; TERMINATE" }));
+}
+
+Test(comments, a_mistake_is_shown_on_its_line_of_a_continued_statement)
+{
+    expect_messages("h", EXAMPLES({ "\n GENERATE 10,_\n   2,,,,1$$", "3:10: error" },
+                                  { " GENERATE $,_\n   2", "1:11: error" },
+                                  { "1 FUNCTION RN1,_\n  D2\n.5,1\n1,$", "4:3: error" }));
 }

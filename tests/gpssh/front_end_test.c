@@ -17,7 +17,7 @@ Test(front_end, lowers_to_the_common_statements)
 {
     expect_listings(
         "h",
-        EXAMPLES({ " ADVANCE 1,2 3,4", "ADVANCE 1,2" }, { "\tTERMINATE\t\tall done", "TERMINATE" },
+        EXAMPLES({ " ADVANCE 1,2  3,4", "ADVANCE 1,2" }, { "\tTERMINATE\t\tall done", "TERMINATE" },
                  { " TERMINATE *1 more", "TERMINATE P1" }, { " TERMINATE * one", "TERMINATE" },
                  { "  GENE 1,_\n   2", "GENERATE 1,2" },
                  { " BUFFER\n TRANSFER ,*-1", "BUFFER; TRANSFER ,(2 1 SUBTRACT)" },
@@ -71,8 +71,6 @@ Test(front_end, names_the_other_dialect)
                             "outer parentheses" },
                           { "ADVANCE PH$A", "--dialect h" }, { "ADVANCE PL(A)", "--dialect h" },
                           { "ADVANCE (MH(T,1,1))", "--dialect h" },
-                          { "BUFFER\nEND",
-                            "remove it, unless the model is GPSS/PC's (--dialect pc) or GPSS/H's" },
                           { "  ADVANCE (RVEXPO(1,2))", "--dialect h" }));
 }
 

@@ -1,0 +1,28 @@
+/* Tells statements from sentences, by their shape alone. Many verbs are everyday words. */
+#ifndef ASM_PROSE_H
+#define ASM_PROSE_H
+
+#include "asm/scanner.h"
+#include "asm/word.h"
+
+enum likeness { LIKE_PROSE, LIKE_EITHER, LIKE_STATEMENT };
+
+/* Of the rest of the line, as a verb and its operands. */
+enum likeness statement_likeness(struct scanner ahead);
+
+/* Words of a sentence stand so; a wider gap sets a column apart. */
+bool follows_one_blank(const struct scanner *scanner, struct token token);
+
+/* Goes to the next line that is neither blank nor a comment. False if there is none. */
+bool seek_line_with_text(struct scanner *scanner);
+/* Whether the next such line has a verb where a statement would. */
+bool verb_starts_next_line(struct scanner ahead);
+
+/* After the word END: whether it labels the rest of its line, instead of ending the text. */
+bool end_is_label(struct scanner ahead, bool model_goes_on);
+/* After an END: the first line below that holds a statement, or 0. */
+uint32_t statement_below(struct memory *memory, struct scanner ahead);
+/* Says that the text from that line on is not read, unless the line is 0. */
+void warn_of_unread(struct assembler *assembler, struct span end, uint32_t line);
+
+#endif
