@@ -47,3 +47,11 @@ Test(damage, a_damaged_checkpoint_never_crashes_the_experiment)
     expect(0, SMALL "--checkpoint c");
     damage_and_try("c", SMALL "--replications 3 --checkpoint damaged");
 }
+
+Test(damage, nor_do_damaged_files_of_the_first_release)
+{
+    expect(0, "cp \"$GPSS_ROOT\"/tests/gpssexp/fixtures/* .");
+    damage_and_try("ward-2.gsh", "gpssexp --merge ward-1.gsh damaged ward-3.gsh");
+    damage_and_try("door.gxp", "gpssexp ward.gbc --sweep Gap=20,25 --metric '*/DOOR/*' "
+                               "--replications 5 --checkpoint damaged");
+}
