@@ -39,6 +39,8 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 CLI_SOURCES := $(call sources,common/cli/)
 COMMON_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,common/))
 ASM_CLI_SOURCES := asm/main.c $(call sources,asm/cli/)
+# Each program that takes a model reads it in the same way.
+PROGRAM_SOURCES := $(CLI_SOURCES) $(call sources,asm/cli/)
 VM_CLI_SOURCES := vm/main.c $(call sources,vm/cli/)
 ASM_SOURCES := $(filter-out $(ASM_CLI_SOURCES),$(call sources,asm/))
 VM_SOURCES := $(filter-out $(VM_CLI_SOURCES),$(call sources,vm/))
@@ -86,9 +88,9 @@ $(BUILD)/libgpssvm.a: $(call objects,$(VM_SOURCES) $(COMMON_SOURCES))
 $(LIBRARIES):
 	$(archive)
 
-$(BUILD)/gpssasm: $(call objects,$(ASM_CLI_SOURCES)) $(BUILD)/libgpssasm.a
-$(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES) $(CLI_SOURCES)) $(LIBRARIES)
-$(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/) $(CLI_SOURCES)) $(LIBRARIES)
+$(BUILD)/gpssasm: $(call objects,asm/main.c $(PROGRAM_SOURCES)) $(BUILD)/libgpssasm.a
+$(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES) $(PROGRAM_SOURCES)) $(LIBRARIES)
+$(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/) $(PROGRAM_SOURCES)) $(LIBRARIES)
 $(BUILD)/gpssvm: LIBS += -ldl
 $(BUILD)/gpssexp: LIBS += -pthread
 $(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/)) $(BUILD)/libgpssvm.a

@@ -1,18 +1,14 @@
 /* gpssasm: turns a model into an image. */
-#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
-#include <glob.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "asm/gpssasm.h"
+#include "asm/cli/model_file.h"
+#include "common/cli/arguments.h"
+#include "common/cli/signals.h"
 #include "common/file.h"
-#include "common/limits.h"
-#include "common/printable.h"
-#include "common/tool.h"
 #include "common/version.h"
 
 static const char help[] =
@@ -25,6 +21,7 @@ static const char help[] =
     "      --dialect NAME   world, pc or h (default: recognised from the model)\n"
     "      --encoding NAME  of the text and the files it includes, such as CP1251 or\n"
     "                       UTF-16 (default: UTF-8, with anything in comments)\n"
+    "      --files FOLDER   another folder whose files INCLUDE may read\n"
     "      --check          report mistakes, but write no image\n"
     "  -h, --help           print this help\n"
     "      --version        print the version\n"
@@ -32,166 +29,49 @@ static const char help[] =
     "Exit status: 0 if done, 1 if the model is wrong, 2 for bad usage or a file that\n"
     "cannot be read or written.\n";
 
-struct request {
-    const char *model, *dialect, *encoding;
-    const char *output; /* null for --check */
-    bool includes_output;
-    bool uses_colour;
-};
-
 static bool is_standard_stream(const char *path)
 {
     return strcmp(path, "-") == 0;
 }
 
-static bool wants_colour(void)
+static enum exit_status write_image(const struct model_file *model)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
+    struct outputs outputs = model->options->outputs;
 
-    return isatty(STDERR_FILENO) && !(no_colour && *no_colour) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
-}
-
-static void print_message(void *context, const struct gpssasm_message *message)
-{
-    static const struct {
-        const char *name, *colour;
-    } severities[] = {
-        [GPSSASM_ERROR] = { "error", "\033[1;31m" },
-        [GPSSASM_WARNING] = { "warning", "\033[1;35m" },
-        [GPSSASM_NOTE] = { "note", "\033[1;36m" },
-    };
-    const struct request *request = context;
-    const char *colour = request->uses_colour ? severities[message->severity].colour : "";
-    const char *plain = request->uses_colour ? "\033[0m" : "";
-
-    printable_write(message->file, stderr);
-    if (message->line)
-        fprintf(stderr, ":%u:%u", message->line, message->column);
-    fprintf(stderr, ": %s%s:%s %s\n", colour, severities[message->severity].name, plain,
-            message->text);
-    if (!message->source_line)
-        return;
-    fprintf(stderr, "%s\n%*s%s^", message->source_line, (int)message->caret, "", colour);
-    for (unsigned cell = 1; cell < message->width; cell++)
-        fputc('~', stderr);
-    fprintf(stderr, "%s\n", plain);
-}
-
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
-/* The files whose paths differ from this one only in letter case, below the model's folder. */
-static void find_in_any_case(const char *model, const char *path, glob_t *found)
-{
-    size_t folder = (size_t)(base_name(model) - model);
-    size_t exact = strncmp(path, model, folder) == 0 ? folder : 0;
-    char pattern[PATH_MAX * sizeof "[aA]"] = "";
-    char *end = pattern;
-
-    for (size_t i = 0; path[i] && i < PATH_MAX; i++) {
-        int byte = (unsigned char)path[i];
-
-        if (i >= exact && isalpha(byte))
-            end += sprintf(end, "[%c%c]", tolower(byte), toupper(byte));
-        else
-            end += sprintf(end, "%s%c", strchr("*?[\\", byte) ? "\\" : "", byte);
-    }
-    glob(pattern, 0, NULL, found);
-}
-
-/* The only one of them, or the first whose base name is exact; else null. */
-static const char *choose_among(const glob_t *found, const char *path)
-{
-    for (size_t i = 0; i < found->gl_pathc; i++) {
-        if (found->gl_pathc == 1 || strcmp(base_name(found->gl_pathv[i]), base_name(path)) == 0)
-            return found->gl_pathv[i];
-    }
-    return NULL;
-}
-
-/* Models written on Windows spell a file's name in any case. */
-static const char *read_included(void *context, const char *path, uint8_t **bytes, size_t *size)
-{
-    struct request *request = context;
-    const char *file = is_standard_stream(path) ? "./-" : path;
-    const char *refusal = "several files have this name, in other letter cases";
-    glob_t alike = { 0 };
-
-    if (access(file, F_OK) != 0 && errno == ENOENT)
-        find_in_any_case(request->model, file, &alike);
-    if (alike.gl_pathc)
-        file = choose_among(&alike, file);
-    if (file) {
-        int error = file_read(file, MAX_SOURCE_BYTES, bytes, size);
-        refusal = error ? strerror(error) : NULL;
-        request->includes_output |= request->output && file_is_same(file, request->output);
-    }
-    globfree(&alike);
-    return refusal;
-}
-
-static enum exit_status write_image(const struct request *request, const uint8_t *image,
-                                    size_t size)
-{
-    if (!request->output)
-        return EXIT_DONE;
-    if (request->includes_output || file_is_same(request->model, request->output))
-        return tool_refuse("the image would replace %s, which is source text; choose another -o",
-                           request->output);
-    if (is_standard_stream(request->output) && isatty(STDOUT_FILENO))
+    if (is_standard_stream(outputs.results) && isatty(STDOUT_FILENO))
         return tool_refuse("an image cannot be shown on a terminal; use -o, or a pipe");
-    return tool_check_write(request->output, file_write(request->output, image, size));
+    if (outputs_check(outputs, false) != EXIT_DONE)
+        return EXIT_REFUSED;
+    return tool_check_write(outputs.results,
+                            file_write(outputs.results, model->bytes, model->size));
 }
 
-static enum exit_status assemble(struct request *request)
+static enum exit_status assemble(const char *path, const struct shared_options *options)
 {
-    const struct gpssasm_options options = {
-        .path = is_standard_stream(request->model) ? "<stdin>" : request->model,
-        .dialect = request->dialect,
-        .encoding = request->encoding,
-        .context = request,
-        .message = print_message,
-        .include = read_included,
-    };
-    uint8_t *source;
-    uint8_t *image;
-    size_t source_size;
-    size_t image_size;
-    enum exit_status status = tool_read(request->model, MAX_SOURCE_BYTES, &source, &source_size);
+    struct model_file model = { .path = path, .options = options };
+    enum exit_status status = check_files_folder(options->files);
 
-    if (status != EXIT_DONE)
-        return status;
-
-    enum gpssasm_status result =
-        gpssasm_assemble(source, source_size, &options, &image, &image_size);
-    if (result == GPSSASM_OK)
-        status = write_image(request, image, image_size);
-    else
-        status = result == GPSSASM_WRONG_MODEL ? EXIT_WRONG_MODEL : EXIT_REFUSED;
-    free(image);
-    free(source);
+    if (status == EXIT_DONE)
+        status = model_file_assemble(&model);
+    if (status == EXIT_DONE && options->outputs.results)
+        status = write_image(&model);
+    model_file_close(&model);
     return status;
 }
 
 /* The model's path with .gbc in place of any extension. */
-static enum exit_status assemble_beside_model(struct request *request)
+static enum exit_status assemble_beside(const char *path, struct shared_options options)
 {
-    const char *base = base_name(request->model);
+    const char *base = path_base(path);
     const char *dot = strrchr(base, '.');
     const char *end = dot && dot != base ? dot : base + strlen(base);
     char *output;
 
-    if (asprintf(&output, "%.*s.gbc", (int)(end - request->model), request->model) < 0)
+    if (asprintf(&output, "%.*s.gbc", (int)(end - path), path) < 0)
         return tool_refuse("%s", strerror(ENOMEM));
-    request->output = output;
+    options.outputs.results = output;
 
-    enum exit_status status = assemble(request);
+    enum exit_status status = assemble(path, &options);
     free(output);
     return status;
 }
@@ -199,27 +79,27 @@ static enum exit_status assemble_beside_model(struct request *request)
 static enum exit_status run(int argc, char **argv)
 {
     static const struct option options[] = {
-        { "output", required_argument, NULL, 'o' },
-        { "dialect", required_argument, NULL, 'd' },
-        { "check", no_argument, NULL, 'c' },
-        { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, 'V' },
-        { "encoding", required_argument, NULL, 'e' },
-        { 0 },
+        { "output", required_argument, NULL, 'o' }, { "dialect", required_argument, NULL, 'd' },
+        { "check", no_argument, NULL, 'c' },        { "help", no_argument, NULL, 'h' },
+        { "version", no_argument, NULL, 'V' },      { "encoding", required_argument, NULL, 'e' },
+        { "files", required_argument, NULL, 'f' },  { 0 },
     };
-    struct request request = { .uses_colour = wants_colour() };
+    struct shared_options request = { .outputs.stored_as = "gbc" };
     bool only_checks = false;
 
     for (int option; (option = getopt_long(argc, argv, "o:h", options, NULL)) >= 0;) {
         switch (option) {
         case 'o':
-            request.output = optarg;
+            request.outputs.results = optarg;
             break;
         case 'd':
             request.dialect = optarg;
             break;
         case 'e':
             request.encoding = optarg;
+            break;
+        case 'f':
+            request.files = optarg;
             break;
         case 'c':
             only_checks = true;
@@ -232,20 +112,22 @@ static enum exit_status run(int argc, char **argv)
             return tool_hint();
         }
     }
-    request.model = tool_sole_argument(argc, argv, "model");
-    if (!request.model)
+
+    const char *model = tool_sole_argument(argc, argv, "model");
+    if (!model)
         return tool_hint();
     if (only_checks)
-        request.output = NULL;
-    else if (!request.output && is_standard_stream(request.model))
-        request.output = "-";
-    else if (!request.output)
-        return assemble_beside_model(&request);
-    return assemble(&request);
+        request.outputs.results = NULL;
+    else if (!request.outputs.results && is_standard_stream(model))
+        request.outputs.results = "-";
+    else if (!request.outputs.results)
+        return assemble_beside(model, request);
+    return assemble(model, &request);
 }
 
 int main(int argc, char **argv)
 {
     setvbuf(stderr, NULL, _IOLBF, 0);
+    signals_prepare();
     return (int)run(argc, argv);
 }

@@ -16,8 +16,7 @@ static bool is_standard(const char *path)
     return strcmp(path, "-") == 0;
 }
 
-/* After a failure. A stream does not always leave its cause in errno. */
-static int cause(void)
+int file_last_cause(void)
 {
     int error = errno;
 
@@ -44,7 +43,7 @@ static int read_all(FILE *in, size_t limit, uint8_t **bytes, size_t *size)
         if (*size > limit)
             return EFBIG;
         if (*size < capacity)
-            return ferror(in) ? cause() : 0;
+            return ferror(in) ? file_last_cause() : 0;
     }
 }
 
@@ -55,7 +54,7 @@ int file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size)
     *bytes = NULL;
     *size = 0;
     if (!in)
-        return cause();
+        return file_last_cause();
 
     int error = read_all(in, limit, bytes, size);
     if (in != stdin)
@@ -68,11 +67,30 @@ int file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size)
     return error;
 }
 
-/* The path of `name` in the folder of `path`, from malloc. */
-static char *beside(const char *path, const char *name)
+const char *path_base(const char *path)
 {
     const char *slash = strrchr(path, '/');
-    int folder = slash && name[0] != '/' ? (int)(slash - path) + 1 : 0;
+
+    return slash ? slash + 1 : path;
+}
+
+bool path_has_extension(const char *path, const char *extensions)
+{
+    const char *dot = strrchr(path_base(path), '.');
+
+    while (dot && *extensions) {
+        size_t length = strcspn(extensions, "|");
+
+        if (strlen(dot + 1) == length && strncasecmp(dot + 1, extensions, length) == 0)
+            return true;
+        extensions += length + (extensions[length] == '|');
+    }
+    return false;
+}
+
+char *path_beside(const char *path, const char *name)
+{
+    int folder = name[0] == '/' ? 0 : (int)(path_base(path) - path);
     char *joined;
 
     return asprintf(&joined, "%.*s%s", folder, path, name) < 0 ? NULL : joined;
@@ -90,7 +108,7 @@ static char *follow_links(const char *path)
             break;
         target[length] = '\0';
 
-        char *next = beside(current, target);
+        char *next = path_beside(current, target);
         free(current);
         current = next;
     }
@@ -115,7 +133,7 @@ static int inspect(const char *path, struct destination *found)
     if (found->standard)
         return 0;
     if (stat(path, &found->status) != 0)
-        return errno == ENOENT && *path ? 0 : cause();
+        return errno == ENOENT && *path ? 0 : file_last_cause();
     found->exists = true;
     if (S_ISDIR(found->status.st_mode))
         return EISDIR;
@@ -125,7 +143,7 @@ static int inspect(const char *path, struct destination *found)
         found->standard = stdout;
     else if (fstat(STDERR_FILENO, &held) == 0 && is_same(&held, &found->status))
         found->standard = stderr;
-    return found->standard || access(path, W_OK) == 0 ? 0 : cause();
+    return found->standard || access(path, W_OK) == 0 ? 0 : file_last_cause();
 }
 
 static bool is_replaceable(const struct destination *destination)
@@ -133,60 +151,54 @@ static bool is_replaceable(const struct destination *destination)
     return !destination->standard && (!destination->exists || S_ISREG(destination->status.st_mode));
 }
 
-static const char *base_name(const char *path)
-{
-    const char *slash = strrchr(path, '/');
-
-    return slash ? slash + 1 : path;
-}
-
-static bool is_at(int descriptor, const char *path)
+static bool is_at(int descriptor, int folder, const char *path)
 {
     struct stat held, named;
 
-    return fstat(descriptor, &held) == 0 && lstat(path, &named) == 0 && is_same(&held, &named);
+    return fstat(descriptor, &held) == 0 &&
+           fstatat(folder, path, &named, AT_SYMLINK_NOFOLLOW) == 0 && is_same(&held, &named);
 }
 
 /* A writer locks its temporary file, so one without a lock was left by a process that was killed.
  */
-static void remove_if_abandoned(const char *path)
+static void remove_if_abandoned(int folder, const char *path)
 {
-    int descriptor = open(path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
+    int descriptor = openat(folder, path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
 
     if (descriptor < 0)
         return;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && is_at(descriptor, path))
-        unlink(path);
+    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && is_at(descriptor, folder, path))
+        unlinkat(folder, path, 0);
     close(descriptor);
 }
 
 /* Unlike mkstemp, this lets the umask decide a new file's mode. */
-static int create_locked(const char *path, FILE **stream)
+static int create_locked(int folder, const char *path, FILE **stream)
 {
-    remove_if_abandoned(path);
+    remove_if_abandoned(folder, path);
 
-    FILE *created = fopen(path, "wbxe");
-    if (!created)
-        return cause();
+    int created = openat(folder, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
+    if (created < 0)
+        return file_last_cause();
 
     /* Until it is locked, another writer may take it for abandoned. */
-    bool is_taken = flock(fileno(created), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
-    if (is_taken || !is_at(fileno(created), path)) {
-        fclose(created);
-        return EEXIST;
-    }
-    *stream = created;
-    return 0;
+    bool is_taken = (flock(created, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
+                    !is_at(created, folder, path);
+    *stream = is_taken ? NULL : fdopen(created, "wb");
+    if (*stream)
+        return 0;
+    close(created);
+    return is_taken ? EEXIST : ENOMEM;
 }
 
 static int create_temporary(struct output *output)
 {
     for (unsigned attempt = 0;; attempt++) {
         char name[NAME_MAX];
-        snprintf(name, sizeof name, ".gpss-%.100s-%u.tmp", base_name(output->path), attempt);
+        snprintf(name, sizeof name, ".gpss-%.100s-%u.tmp", path_base(output->path), attempt);
 
-        char *path = beside(output->path, name);
-        int error = path ? create_locked(path, &output->stream) : ENOMEM;
+        char *path = path_beside(output->path, name);
+        int error = path ? create_locked(output->folder, path, &output->stream) : ENOMEM;
         if (!error) {
             output->temporary = path;
             return 0;
@@ -195,6 +207,24 @@ static int create_temporary(struct output *output)
         if (error != EEXIST)
             return error;
     }
+}
+
+int output_open_in(struct output *output, int folder, const char *path)
+{
+    struct stat old;
+    bool exists = fstatat(folder, path, &old, AT_SYMLINK_NOFOLLOW) == 0;
+
+    *output = (struct output){ .folder = folder };
+    if (exists && faccessat(folder, path, W_OK, 0) != 0)
+        return file_last_cause();
+    output->path = strdup(path);
+
+    int error = output->path ? create_temporary(output) : ENOMEM;
+    if (error)
+        output_discard(output);
+    else if (exists) /* Some file systems have no modes; that is no reason to lose output. */
+        fchmod(fileno(output->stream), old.st_mode & ACCESSPERMS);
+    return error;
 }
 
 int output_open(struct output *output, const char *path)
@@ -207,15 +237,12 @@ int output_open(struct output *output, const char *path)
         return error;
     if (!is_replaceable(&old)) {
         output->stream = old.standard ? old.standard : fopen(path, "wbe");
-        return output->stream ? 0 : cause();
+        return output->stream ? 0 : file_last_cause();
     }
 
-    output->path = follow_links(path);
-    error = output->path ? create_temporary(output) : ENOMEM;
-    if (error)
-        output_discard(output);
-    else if (old.exists) /* Some file systems have no modes; that is no reason to lose output. */
-        fchmod(fileno(output->stream), old.status.st_mode & ACCESSPERMS);
+    char *target = follow_links(path);
+    error = target ? output_open_in(output, AT_FDCWD, target) : ENOMEM;
+    free(target);
     return error;
 }
 
@@ -224,13 +251,15 @@ static int close_stream(struct output *output)
     FILE *stream = output->stream;
 
     output->stream = NULL;
-    return !stream || stream == stdout || stream == stderr || fclose(stream) == 0 ? 0 : cause();
+    return !stream || stream == stdout || stream == stderr || fclose(stream) == 0
+               ? 0
+               : file_last_cause();
 }
 
 void output_discard(struct output *output)
 {
     if (output->temporary)
-        unlink(output->temporary);
+        unlinkat(output->folder, output->temporary, 0);
     close_stream(output);
     free(output->temporary);
     free(output->path);
@@ -238,10 +267,11 @@ void output_discard(struct output *output)
 }
 
 /* Makes a rename last. Not every folder can be synced, and the file is whole either way. */
-static void sync_folder(const char *path)
+static void sync_folder(const struct output *output)
 {
-    char *folder = beside(path, ".");
-    int descriptor = folder ? open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
+    char *folder = path_beside(output->path, ".");
+    int descriptor =
+        folder ? openat(output->folder, folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
 
     if (descriptor >= 0) {
         fsync(descriptor);
@@ -253,15 +283,16 @@ static void sync_folder(const char *path)
 static int put_in_place(struct output *output)
 {
     if (fflush(output->stream) != 0 || ferror(output->stream))
-        return cause();
+        return file_last_cause();
     if (!output->temporary)
         return close_stream(output);
     /* The file stays open, and so locked, for as long as it has its temporary name. */
-    if (fsync(fileno(output->stream)) != 0 || rename(output->temporary, output->path) != 0)
-        return cause();
+    if (fsync(fileno(output->stream)) != 0 ||
+        renameat(output->folder, output->temporary, output->folder, output->path) != 0)
+        return file_last_cause();
     free(output->temporary);
     output->temporary = NULL;
-    sync_folder(output->path);
+    sync_folder(output);
     return 0;
 }
 
@@ -282,6 +313,13 @@ int file_write(const char *path, const void *bytes, size_t size)
         return error;
     fwrite(bytes, 1, size, output.stream);
     return output_commit(&output);
+}
+
+bool file_is_replaceable(const char *path)
+{
+    struct destination old;
+
+    return inspect(path, &old) == 0 && is_replaceable(&old);
 }
 
 int file_check_writable(const char *path)
@@ -317,9 +355,32 @@ bool file_is_same(const char *input, const char *output)
            is_same(&read, &written);
 }
 
+size_t file_peek(const char *path, uint8_t *bytes, size_t most)
+{
+    struct stat status;
+    FILE *file = !is_standard(path) && is_regular(path, 0, &status) ? fopen(path, "rbe") : NULL;
+    size_t size = file ? fread(bytes, 1, most, file) : 0;
+
+    if (file)
+        fclose(file);
+    return size;
+}
+
+struct file_facts file_facts(const char *path)
+{
+    struct stat status;
+
+    if (is_standard(path) || !is_regular(path, 0, &status))
+        return (struct file_facts){ 0 };
+    return (struct file_facts){
+        .size = (uint64_t)status.st_size,
+        .time = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9,
+    };
+}
+
 static bool look_up_folder(const char *path, struct stat *status)
 {
-    char *folder = beside(path, ".");
+    char *folder = path_beside(path, ".");
     bool found = folder && stat(folder, status) == 0;
 
     free(folder);
@@ -336,7 +397,7 @@ bool file_outputs_collide(const char *first, const char *second)
         return look_up(second, STDOUT_FILENO, &b) && is_same(&a, &b) && !S_ISCHR(a.st_mode);
 
     char *one = follow_links(first), *other = follow_links(second);
-    bool collide = one && other && strcmp(base_name(one), base_name(other)) == 0 &&
+    bool collide = one && other && strcmp(path_base(one), path_base(other)) == 0 &&
                    look_up_folder(one, &a) && look_up_folder(other, &b) && is_same(&a, &b);
     free(one);
     free(other);

@@ -338,3 +338,20 @@ void image_read(struct program *program, const uint8_t *bytes, size_t size, stru
     envelope_close(sections, SECTION_COUNT);
     program_verify(program, problem);
 }
+
+void image_read_sources(struct program *program, const uint8_t *bytes, size_t size,
+                        struct problem *problem)
+{
+    struct reader file = reader_over(program->memory, problem, bytes, size);
+    struct reader sections[SECTION_NUMBERS];
+
+    if (envelope_kind(bytes, size) == FILE_SNAPSHOT) {
+        envelope_open(file, FILE_SNAPSHOT, sections, SECTION_NUMBERS);
+        file = reader_over(program->memory, problem, sections[0].at, reader_left(&sections[0]));
+    }
+    envelope_open(file, FILE_IMAGE, sections, SECTION_COUNT);
+
+    struct decoder decoder = { .program = program, .in = &sections[SECTION_FILES] };
+    while (reader_left(decoder.in))
+        read_item(&decoder, SECTION_FILES);
+}

@@ -12,4 +12,8 @@ void image_write(const struct program *program, struct writer *out);
 void image_read(struct program *program, const uint8_t *bytes, size_t size,
                 struct problem *problem);
 
+/* Fills in only the names of the source files, from an image or a snapshot. */
+void image_read_sources(struct program *program, const uint8_t *bytes, size_t size,
+                        struct problem *problem);
+
 #endif

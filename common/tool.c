@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "common/file.h"
-#include "common/limits.h"
 #include "common/machine.h"
 #include "common/printable.h"
 
@@ -36,6 +35,16 @@ enum exit_status tool_refuse(const char *format, ...)
     tool_vsay(": error: ", format, arguments);
     va_end(arguments);
     return EXIT_REFUSED;
+}
+
+void tool_warn(const char *format, ...)
+{
+    va_list arguments;
+
+    fputs(program_invocation_short_name, stderr);
+    va_start(arguments, format);
+    tool_vsay(": warning: ", format, arguments);
+    va_end(arguments);
 }
 
 enum exit_status tool_hint(void)
@@ -85,13 +94,6 @@ enum exit_status tool_read(const char *path, size_t limit, uint8_t **bytes, size
     if (error)
         return tool_refuse("cannot read %s: %s", tool_input_name(path), strerror(error));
     return EXIT_DONE;
-}
-
-const char *tool_include(const char *path, uint8_t **bytes, size_t *size)
-{
-    int error = file_read(path, MAX_SOURCE_BYTES, bytes, size);
-
-    return error ? strerror(error) : NULL;
 }
 
 enum exit_status tool_check_write(const char *path, int error)

@@ -18,8 +18,9 @@ enum exit_status {
 /* Prints a message and a line end on standard error, with control characters escaped. */
 void tool_say(const char *text);
 void tool_vsay(const char *prefix, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
-/* The same, as "PROGRAM: error: ...". */
+/* The same, as "PROGRAM: error: ..." and "PROGRAM: warning: ...". */
 enum exit_status tool_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
+void tool_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Points to --help, after a complaint about usage. */
 enum exit_status tool_hint(void);
 
@@ -38,8 +39,6 @@ unsigned tool_default_jobs(void);
 const char *tool_input_name(const char *path);
 /* As file_read, but it complains if it fails. */
 enum exit_status tool_read(const char *path, size_t limit, uint8_t **bytes, size_t *size);
-/* Reads a file that the user's own command includes. Returns null, or why it cannot. */
-const char *tool_include(const char *path, uint8_t **bytes, size_t *size);
 /* Complains, if `error` from common/file.h says that writing failed. */
 enum exit_status tool_check_write(const char *path, int error);
 

@@ -198,6 +198,39 @@ enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
                                 : refusal(&handle->vm, "a file changed while it was being saved");
 }
 
+struct amending {
+    struct vm *blank;
+    uint8_t **snapshot;
+    size_t *size;
+    const struct gpssvm_file *file;
+};
+
+static void amend(void *context)
+{
+    struct amending *job = context;
+    struct writer out = { .memory = &job->blank->memory };
+    struct problem problem = { 0 };
+
+    snapshot_amend(job->blank, reader_over(out.memory, &problem, *job->snapshot, *job->size),
+                   job->file, &out);
+
+    uint8_t *larger = realloc(*job->snapshot, out.size);
+    if (!larger)
+        memory_exhausted(out.memory);
+    *job->snapshot = memcpy(larger, out.bytes, out.size);
+    *job->size = out.size;
+}
+
+bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file)
+{
+    struct gpssvm *blank = gpssvm_create(NULL);
+    struct amending job = { blank ? &blank->vm : NULL, snapshot, size, file };
+    bool is_done = blank && memory_guard(&blank->vm.memory, amend, &job) == GUARD_DONE;
+
+    gpssvm_destroy(blank);
+    return is_done;
+}
+
 struct gpssvm_options gpssvm_options(const struct gpssvm *handle)
 {
     return handle->vm.options;
@@ -312,11 +345,15 @@ static void report_error_stop(void *context)
 {
     struct vm *vm = context;
 
-    vm->memory.limit = 0; /* no line is dropped for the sake of the limit */
     data_streams_save(vm);
     vm->memory.limit = limit_for_last_report(vm);
-    report_build(vm, REPORT_ERROR_STOP);
+    report_build(vm, vm->run.is_given_up ? REPORT_STOPPED_EARLY : REPORT_ERROR_STOP);
     seeds_review(vm);
+}
+
+static enum gpssvm_status failure_of(const struct vm *vm)
+{
+    return vm->run.is_given_up ? GPSSVM_GIVEN_UP : GPSSVM_ERROR_STOP;
 }
 
 static void run(void *context)
@@ -331,7 +368,7 @@ static void run(void *context)
         diagnose_out_of_memory(vm);
     halting_recover(vm);
     vm->run.failed = true;
-    call->status = GPSSVM_ERROR_STOP;
+    call->status = failure_of(vm);
     memory_guard(&vm->memory, report_error_stop, vm);
 }
 
@@ -340,7 +377,7 @@ enum gpssvm_status gpssvm_run(struct gpssvm *handle, uint64_t block_entries, dou
     struct pause pause = { .time = time };
 
     if (handle->vm.run.failed)
-        return GPSSVM_ERROR_STOP;
+        return failure_of(&handle->vm);
     if (__builtin_add_overflow(vm_block_entries(&handle->vm), block_entries, &pause.block_entries))
         pause.block_entries = UINT64_MAX;
     return request(handle, run, (struct call){ .pause = pause });
@@ -370,6 +407,18 @@ enum gpssvm_status gpssvm_report_early(struct gpssvm *handle)
     enum gpssvm_status status = request(handle, report_early, (struct call){ 0 });
     handle->vm.memory.limit = limit;
     return status;
+}
+
+static void set_streams_aside(void *context)
+{
+    struct call *call = context;
+
+    call->status = data_streams_set_aside(call->vm) ? GPSSVM_OK : GPSSVM_REFUSED;
+}
+
+enum gpssvm_status gpssvm_set_streams_aside(struct gpssvm *handle)
+{
+    return request(handle, set_streams_aside, (struct call){ 0 });
 }
 
 struct gpssvm_progress gpssvm_progress(const struct gpssvm *handle)

@@ -20,6 +20,7 @@ enum gpssvm_status {
     GPSSVM_AT_TIME,    /* gpssvm_run stopped before the clock passed the time given */
     GPSSVM_ERROR_STOP, /* the model is wrong */
     GPSSVM_REFUSED,    /* a bad request, a file that cannot be trusted, or no memory for it */
+    GPSSVM_GIVEN_UP,   /* the host would wait no longer; otherwise as an error stop */
 };
 
 enum gpssvm_rng { GPSSVM_RNG_MODERN, GPSSVM_RNG_CLASSIC };
@@ -41,6 +42,20 @@ struct gpssvm_options {
     uint64_t seed;
     uint64_t replication; /* each number has streams of its own; 0 for a single run */
     double warmup; /* the statistics are reset as the clock passes this, again after each CLEAR */
+};
+
+/* A file in the model's folder. One that does not exist has no bytes. */
+struct gpssvm_file {
+    const char *path; /* relative to the folder */
+    const uint8_t *bytes;
+    size_t size;
+};
+
+/* What a host wants of a run that is inside a PLUS procedure. */
+enum gpssvm_urge {
+    GPSSVM_GO_ON,
+    GPSSVM_PAUSE,   /* after the present block */
+    GPSSVM_GIVE_UP, /* at once, with GPSSVM_GIVEN_UP */
 };
 
 /* What the program around the VM lends it. Any member may be zero. */
@@ -68,6 +83,15 @@ struct gpssvm_host {
     /* Told of each file that the model reads from the folder, unless it has written it itself.
      * The path is relative to the folder. The bytes are null if there is no such file. */
     void (*input_read)(void *context, const char *path, const uint8_t *bytes, size_t size);
+    /* Told before the model writes its first line for a file, of what that holds. The snapshots
+     * taken so far may know nothing of it; see gpssvm_amend. */
+    void (*before_first_write)(void *context, const struct gpssvm_file *file);
+    /* A restored VM that writes a file keeps a copy of what has come into it since the snapshot,
+     * unless the host knows that to be the run's own lines, which it means to undo. */
+    bool undoes_own_lines;
+
+    /* Asked every few steps of a loop in PLUS, which no count of block entries would end. */
+    enum gpssvm_urge (*urge)(void *context);
 
     size_t max_memory; /* bytes */
 
@@ -100,6 +124,10 @@ enum gpssvm_status gpssvm_restore(struct gpssvm *handle, const uint8_t *snapshot
 /* Writes a snapshot, which changes nothing. Equal states give equal bytes. The state after an
  * error stop is refused. The caller checks `out` for errors. */
 enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out);
+/* Adds a file to a snapshot that is in memory from malloc, unless it has that one. Resuming from it
+ * then neither loses nor doubles a line of the file. False if it is no snapshot, or there is no
+ * memory. */
+bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file);
 
 struct gpssvm_options gpssvm_options(const struct gpssvm *handle);
 /* For reports that are still to be made, and for leaving the chains out of all. */
@@ -140,6 +168,9 @@ const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **
 /* Adds a report of a paused run, marked as stopped early. Save the state first, or the snapshot
  * holds this report too. */
 enum gpssvm_status gpssvm_report_early(struct gpssvm *handle);
+/* For a paused run that will not go on, and has no snapshot: writes the data streams that are open
+ * to new files, beside their own. */
+enum gpssvm_status gpssvm_set_streams_aside(struct gpssvm *handle);
 
 struct gpssvm_progress {
     const char *model, *dialect;

@@ -1,19 +1,21 @@
-/* gpssvm. This file alone joins the VM to the assembler, for text that arrives at run time. */
+/* gpssvm. This file joins the VM to the assembler, for text that arrives at run time. */
 #include "asm/gpssasm.h"
 #include "common/cli/signals.h"
 #include "vm/cli/invocation.h"
 #include "vm/cli/run.h"
 
-static const char *include(void *context, const char *path, uint8_t **bytes, size_t *size)
+static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)
 {
     struct invocation *invocation = context;
+    struct included found;
+    const char *why = include_locate(&invocation->model, invocation->includer, name, &found);
 
-    /* The user may name any file; an image that came from elsewhere may not. */
-    if (invocation->confines_includes)
-        return gpssvm_read_file(invocation->vm, path, bytes, size);
-
-    const char *why = invocation_check_input(invocation, path, false);
-    return why ? why : tool_include(path, bytes, size);
+    /* The model may have written it, and sees it as it sees its data. */
+    if (!why && invocation->includer == INCLUDED_BY_RUN && found.is_in_run_folder)
+        return gpssvm_read_file(invocation->vm, found.path, bytes, size);
+    if (!why)
+        why = invocation_check_input(invocation, found.whole, false);
+    return why ? why : include_read(&found, bytes, size);
 }
 
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,
@@ -26,21 +28,24 @@ static bool translate(void *context, const char *dialect, const char *origin, co
 
 static enum exit_status run(const struct options *options)
 {
-    struct invocation invocation = { .options = options };
-    struct run_files reserved = outputs_list(options->shared.outputs, options->input);
+    struct invocation invocation = {
+        .options = options,
+        .model = { .path = options->input, .options = &options->shared },
+        .includer = INCLUDED_BY_USER,
+    };
     struct gpssvm_host host = {
         .context = &invocation,
         .translate = translate,
         .note = invocation_note,
         .files = options->shared.files,
-        .reserved_files = reserved.paths,
-        .output_files = reserved.paths + 1,
         .wanted_output_file = &invocation.spares_files,
         .max_memory = options->shared.max_memory,
         .max_stall = options->shared.max_stall,
     };
+    enum exit_status status = run_model(&host);
 
-    return run_model(&host);
+    model_file_close(&invocation.model);
+    return status;
 }
 
 int main(int argc, char **argv)

@@ -3,7 +3,6 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/cli/arguments.h"
 #include "common/file.h"
 
 enum { TRACE, RESULTS, CHECKPOINT, OUTPUT_COUNT };
@@ -44,9 +43,11 @@ const char *outputs_objection(struct outputs outputs, const char *path)
     return threat ? threat->objection : NULL;
 }
 
-enum exit_status outputs_check_input(struct outputs outputs, const char *what, const char *path)
+enum exit_status outputs_check_input(struct outputs outputs, const char *path)
 {
     const char *threat = outputs_threat(outputs, path);
+    enum file_kind kind = threat ? outputs_kind_at(path) : FILE_FOREIGN;
+    const char *what = kind == FILE_SOURCE ? "model" : kind == FILE_SNAPSHOT ? "snapshot" : "image";
 
     return threat
                ? tool_refuse("%s would overwrite the %s, %s", threat, what, tool_input_name(path))
@@ -65,16 +66,57 @@ static bool are_apart(struct outputs outputs, unsigned first, unsigned second)
     return false;
 }
 
+enum file_kind outputs_kind_at(const char *path)
+{
+    uint8_t start[1024];
+
+    return envelope_kind(start, file_peek(path, start, sizeof start));
+}
+
+/* A shell's completion offers the model or a saved run as readily as the file that is meant. */
+static const char *loss_at(const char *path, const char *own_extension)
+{
+    static const struct {
+        const char *extension, *what;
+    } stored[] = {
+        [FILE_IMAGE] = { "gbc", "an image" },
+        [FILE_SNAPSHOT] = { "gsn", "a snapshot" },
+        [FILE_SHARD] = { "gsh", "a shard" },
+        [FILE_EXPERIMENT] = { "gxp", "an experiment's checkpoint" },
+    };
+    enum file_kind kind = outputs_kind_at(path);
+
+    if (path_has_extension(path, SOURCE_EXTENSIONS) && access(path, F_OK) == 0)
+        return "a model";
+    return kind < COUNT_OF(stored) && strcmp(stored[kind].extension, own_extension) != 0
+               ? stored[kind].what
+               : NULL;
+}
+
 static bool may_write(const char *path)
 {
-    if (!path)
-        return true;
-    /* A shell's completion offers the model as readily as the file that is meant. */
-    if (choice_by_extension(path, "|gps") && access(path, F_OK) == 0) {
-        tool_refuse("%s is a model, and would be overwritten; give another name", path);
-        return false;
-    }
-    return tool_check_write(path, file_check_writable(path)) == EXIT_DONE;
+    return !path || tool_check_write(path, file_check_writable(path)) == EXIT_DONE;
+}
+
+static bool may_write_results(const char *path, const char *own_extension)
+{
+    static const char other_formats[] =
+        SOURCE_EXTENSIONS "|" STORED_EXTENSIONS "|pdf|doc|docx|rtf|odt|xls|xlsx|ods|ppt|pptx|odp|"
+                          "png|jpg|jpeg|gif|svg|zip|gz";
+    const char *loss = path ? loss_at(path, own_extension) : NULL;
+
+    if (loss)
+        tool_refuse("%s is %s, and this would overwrite it; give another name", path, loss);
+    else if (path && path_has_extension(path, other_formats) &&
+             !path_has_extension(path, own_extension))
+        tool_refuse("%s would not hold what its extension promises; %s%s", path,
+                    *own_extension ? "give it the extension ."
+                                   : "use .txt, .json, .csv for a spreadsheet, or .html to print "
+                                     "or to open in a word processor",
+                    own_extension);
+    else
+        return may_write(path);
+    return false;
 }
 
 enum exit_status outputs_check(struct outputs outputs, bool results_are_text)
@@ -82,21 +124,9 @@ enum exit_status outputs_check(struct outputs outputs, bool results_are_text)
     bool text_follows_trace = results_are_text && outputs.trace &&
                               strcmp(outputs.trace, "-") == 0 && strcmp(outputs.results, "-") == 0;
     bool is_sound = (text_follows_trace || are_apart(outputs, TRACE, RESULTS)) &&
-                    are_apart(outputs, TRACE, CHECKPOINT) && may_write(outputs.trace) &&
+                    are_apart(outputs, TRACE, CHECKPOINT) && may_write_results(outputs.trace, "") &&
                     are_apart(outputs, CHECKPOINT, RESULTS) && may_write(outputs.checkpoint) &&
-                    may_write(outputs.results);
+                    may_write_results(outputs.results, outputs.stored_as ? outputs.stored_as : "");
 
     return is_sound ? EXIT_DONE : EXIT_REFUSED;
-}
-
-struct run_files outputs_list(struct outputs outputs, const char *input)
-{
-    struct run_files files = { { input } };
-    size_t count = 1;
-
-    for (unsigned kind = 0; kind < OUTPUT_COUNT; kind++) {
-        if (path_of(outputs, kind))
-            files.paths[count++] = path_of(outputs, kind);
-    }
-    return files;
 }

@@ -3,6 +3,7 @@
 #include <float.h>
 
 #include "common/cli/arguments.h"
+#include "common/file.h"
 
 static const char format_choices[] = "text|json|csv|html";
 
@@ -28,6 +29,12 @@ void shared_options_take(struct shared_options *options, int option, bool *faile
         break;
     case OPTION_FILES:
         options->files = optarg;
+        break;
+    case OPTION_DIALECT:
+        options->dialect = optarg;
+        break;
+    case OPTION_ENCODING:
+        options->encoding = optarg;
         break;
     case OPTION_MAX_MEMORY:
         options->max_memory = argument_size(failed, "--max-memory");
@@ -58,5 +65,7 @@ void shared_options_finish(struct shared_options *options, bool *failed)
     if (options->has_interval && !options->outputs.checkpoint)
         ARGUMENT_FAIL(failed, "--checkpoint-every needs --checkpoint, to name the file");
     if (!options->has_format)
-        options->format = choice_by_extension(options->outputs.results, format_choices);
+        options->format = path_has_extension(options->outputs.results, "htm")
+                              ? choice_by_extension(".html", format_choices)
+                              : choice_by_extension(options->outputs.results, format_choices);
 }

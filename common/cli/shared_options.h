@@ -16,6 +16,8 @@
     OPTION(CHECKPOINT, "checkpoint", required)             \
     OPTION(CHECKPOINT_EVERY, "checkpoint-every", required) \
     OPTION(FILES, "files", required)                       \
+    OPTION(DIALECT, "dialect", required)                   \
+    OPTION(ENCODING, "encoding", required)                 \
     OPTION(MAX_MEMORY, "max-memory", required)             \
     OPTION(MAX_STALL, "max-stall", required)               \
     OPTION(FORMAT, "format", required)                     \
@@ -40,10 +42,11 @@ enum {
 struct shared_options {
     struct outputs outputs;
     const char *files;
-    unsigned format;         /* an enum gpssvm_format */
-    double checkpoint_every; /* seconds */
-    size_t max_memory;       /* of all the runs that are under way */
-    uint64_t max_stall;      /* as in struct gpssvm_host */
+    const char *dialect, *encoding; /* of a model that is source text */
+    unsigned format;                /* an enum gpssvm_format */
+    double checkpoint_every;        /* seconds */
+    size_t max_memory;              /* of all the runs that are under way */
+    uint64_t max_stall;             /* as in struct gpssvm_host */
     bool quiet;
     bool has_output, has_format, has_interval;
 };

@@ -8,9 +8,11 @@
 
 /* timeout(1) and its like signal a process and then its whole group. That is one request. */
 static const double ECHO_SECONDS = 0.25;
+static const double PATIENCE_SECONDS = 0.5;
 
 static atomic_bool save_requested;
 static atomic_int stop_signal;
+static _Atomic double stop_time;
 
 static void request_save(int number)
 {
@@ -20,12 +22,10 @@ static void request_save(int number)
 
 static void request_stop(int number)
 {
-    static double first_time; /* these handlers never interrupt each other */
-
     if (!stop_signal) {
+        stop_time = stopwatch_now();
         stop_signal = number;
-        first_time = stopwatch_now();
-    } else if (stopwatch_now() - first_time > ECHO_SECONDS) {
+    } else if (stopwatch_now() - stop_time > ECHO_SECONDS) {
         signal(number, SIG_DFL);
         raise(number);
     }
@@ -63,6 +63,11 @@ bool signals_take_save_request(void)
 int signals_stop_request(void)
 {
     return stop_signal;
+}
+
+bool signals_stop_is_overdue(void)
+{
+    return stop_signal && stopwatch_now() - stop_time > PATIENCE_SECONDS;
 }
 
 bool signals_take_interrupt(void)

@@ -13,6 +13,8 @@ void signals_catch_stops(void);
 bool signals_take_save_request(void);
 /* The signal that has asked for a stop, or 0. */
 int signals_stop_request(void);
+/* Whether that came so long ago that the run should be given up, rather than paused. */
+bool signals_stop_is_overdue(void);
 /* Whether SIGINT has asked for a stop. That request is then withdrawn. */
 bool signals_take_interrupt(void);
 /* While this is on, a request for a stop makes a read that is waiting fail with EINTR. */

@@ -61,13 +61,60 @@ Test(checkpoint, sigusr1_saves_and_the_run_goes_on)
     expect_sound_snapshot();
 }
 
-Test(checkpoint, a_second_signal_ends_a_procedure_that_never_returns)
-{
-    assemble("PROCEDURE Spin() BEGIN\n WHILE (1) DO Turns = 1;\nEND;\n SHOW Spin()\n START 1\n");
+#define SPIN                                                                                \
+    "PROCEDURE Spin() BEGIN\n Open(1,\"f\"); Write(1,1); Close(1);\n WHILE (1) DO Turns = " \
+    "1;\nEND;\n"
 
-    pid_t run = background_start("gpssvm m.gbc --max-stall 0");
+Test(checkpoint, one_signal_ends_a_procedure_that_never_returns)
+{
+    static const char *const callers[] = { SPIN " SHOW Spin()\n START 1\n",
+                                           SPIN " GENERATE 7\n PLUS (Spin())\n TERMINATE 1\n" };
+
+    for (size_t i = 0; i < COUNT_OF(callers); i++) {
+        assemble(callers[i]);
+        expect(0, "rm -rf f replication-1");
+
+        pid_t run = background_start("gpssvm m.gbc --max-stall 0 --files .");
+        await("test -e f");
+        cr_assert_eq(background_end(run, SIGTERM), 128 + SIGTERM);
+        assert_contains(scratch_read("out"), STOPPED_EARLY);
+        assert_contains(scratch_read("err"), "m.gps:3: note: in procedure SPIN");
+
+        run = background_start("gpssexp m.gbc --replications 2 --max-stall 0 --files .");
+        await("test -e replication-1/f");
+        cr_assert_eq(background_end(run, SIGTERM), 128 + SIGTERM);
+    }
+}
+
+Test(checkpoint, a_second_signal_ends_a_run_that_cannot_finish)
+{
+    assemble(CLOCKWORK FOR_EVER);
+    expect(0, "mkfifo unread");
+
+    pid_t run = background_start("gpssvm m.gbc -o unread");
     await_handler(run, SIGTERM);
     cr_assert_eq(background_insist(run, SIGTERM), -SIGTERM);
+}
+
+Test(checkpoint, replaces_only_a_finished_run_or_the_one_that_it_resumes)
+{
+    assemble(CLOCKWORK " START 100\n");
+    expect(0, "gpssvm m.gbc --checkpoint s --stop-after 10 && cp s kept && cp s other && "
+              "head -c 99 s >cut && echo notes >notes && : >empty");
+    expect_refusal("gpssvm m.gbc --checkpoint s --stop-after 10", "--resume");
+    expect_refusal("gpssvm --resume other --checkpoint s", "--resume");
+    expect_refusal("gpssvm m.gbc --checkpoint cut", "cannot be opened");
+    expect_refusal("gpssvm m.gbc --checkpoint notes", "other than a snapshot");
+    expect_refusal("gpssvm m.gbc -o s", "is a snapshot");
+    expect_refusal("gpssvm m.gbc --trace s", "is a snapshot");
+    expect_refusal("gpssasm m.gps -o s", "is a snapshot");
+    assert_contains(expect(2, "echo save s | gpssvm m.gbc --debug").err, "not finished");
+    expect(0, "cmp s kept && grep notes notes");
+
+    expect(0, "printf 'save own\\nstep\\nsave own\\n' | gpssvm m.gbc --debug");
+    expect(0,
+           "gpssvm --resume s --checkpoint ./s && gpssvm m.gbc --checkpoint s --stop-after 10 && "
+           "cmp s kept && gpssvm m.gbc --checkpoint empty");
 }
 
 Test(checkpoint, a_kill_during_a_save_leaves_the_last_one_whole)

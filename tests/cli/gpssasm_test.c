@@ -73,7 +73,7 @@ Test(gpssasm, an_encoding_gives_the_same_image)
         process_run("gpssasm shop.gps && mkdir wide && iconv -t UTF-16 shop.gps > wide/shop.gps")
             .status,
         0);
-    expect_refusal("gpssasm wide/shop.gps", "use --encoding UTF-16");
+    cr_expect_eq(process_run("gpssasm wide/shop.gps -o - | cmp - shop.gbc").status, 0);
     cr_expect_eq(
         process_run("gpssasm --encoding UTF-16 wide/shop.gps -o - | cmp - shop.gbc").status, 0);
 }

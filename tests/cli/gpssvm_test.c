@@ -44,7 +44,8 @@ Test(gpssvm, a_file_that_cannot_be_trusted_is_refused)
 {
     assemble(CLOCKWORK);
     expect_refusal("gpssvm missing.gbc", "cannot read missing.gbc");
-    expect_refusal("gpssvm m.gps", "run gpssasm");
+    expect_refusal("cp m.gps text.gbc; gpssvm text.gbc", "not a GPSS image");
+    expect_refusal("(printf AAAA; tail -c +5 m.gbc) >other; gpssvm other", "damaged image");
     expect_refusal("head -c 40 m.gbc | gpssvm -", "standard input: truncated image");
     expect_refusal("cat m.gbc m.gbc | gpssvm -", "damaged image");
 }

@@ -91,7 +91,7 @@ Test(progress, the_share_done_follows_the_count_or_the_timer)
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         assemble(cases[i].model);
-        expect(0, line_of("gpssvm m.gbc --checkpoint s --stop-at %s", cases[i].time));
+        expect(0, line_of("rm -f s; gpssvm m.gbc --checkpoint s --stop-at %s", cases[i].time));
         assert_contains(expect(0, "gpssdis s").out,
                         line_of("share done:        %s\n", cases[i].share));
     }

@@ -18,7 +18,7 @@ Test(resume, the_output_is_the_unbroken_runs_wherever_it_was_stopped)
         const char *whole = expect(0, line_of("gpssvm m.gbc --seed 5 --format %s", formats[f])).out;
 
         for (size_t i = 0; i < COUNT_OF(stops); i++) {
-            expect(0, line_of("gpssvm m.gbc --seed 5 --checkpoint s --stop-%s", stops[i]));
+            expect(0, line_of("rm -f s; gpssvm m.gbc --seed 5 --checkpoint s --stop-%s", stops[i]));
             cr_assert_str_eq(expect(0, line_of("gpssvm --resume s --format %s", formats[f])).out,
                              whole, "%s", stops[i]);
         }
@@ -98,7 +98,7 @@ Test(resume, the_options_are_kept_and_the_chains_can_be_chosen_anew)
     expect(0, "gpssvm m.gbc --rng classic --ties fifo --no-chains --stop-after 50 --checkpoint s");
     cr_assert_str_eq(expect(0, "gpssvm --resume s").out, whole);
     assert_contains(expect(0, "gpssvm --resume s --full-chains").out, "FEC");
-    expect(0, "gpssvm m.gbc --rng classic --ties fifo --stop-after 50 --checkpoint s");
+    expect(0, "rm s; gpssvm m.gbc --rng classic --ties fifo --stop-after 50 --checkpoint s");
     cr_assert_str_eq(expect(0, "gpssvm --resume s --no-chains").out, whole);
 }
 

@@ -200,3 +200,10 @@ Test(prompt, the_results_replace_none_of_its_inputs)
     cr_assert_str_eq(scratch_read("more"), "SHOW 1\n");
     expect(0, "cmp s copy");
 }
+
+Test(prompt, a_step_after_the_end_changes_nothing)
+{
+    assemble(SHOP);
+    assert_contains(debug(0, "-o stepped", "c\nstep\nSTEP (1+1)\n").out, "no commands left");
+    cr_assert_str_eq(scratch_read("stepped"), expect(0, "gpssvm m.gbc").out);
+}

@@ -19,7 +19,7 @@ struct terminal {
     size_t size, seen;
 };
 
-static void start(struct terminal *terminal)
+static void start_shell(struct terminal *terminal, const char *command)
 {
     struct winsize window = { .ws_row = 24, .ws_col = 80 };
 
@@ -27,10 +27,15 @@ static void start(struct terminal *terminal)
     if (terminal->child == 0) {
         prctl(PR_SET_PDEATHSIG, SIGKILL);
         setenv("TERM", "dumb", 1);
-        execlp("gpssvm", "gpssvm", "m.gbc", "--debug", "--quiet", "-o", "results", NULL);
+        execlp("bash", "bash", "-c", command, NULL);
         _exit(127);
     }
     cr_assert_gt(terminal->child, 0);
+}
+
+static void start(struct terminal *terminal)
+{
+    start_shell(terminal, "exec gpssvm m.gbc --debug --quiet -o results --max-stall 0 --files .");
 }
 
 static void await_text(struct terminal *terminal, const char *text)
@@ -86,6 +91,22 @@ Test(terminal, ctrl_c_leads_to_the_prompt_each_time)
     assert_contains(scratch_read("results"), "INCOMPLETE");
 }
 
+Test(terminal, ctrl_c_leaves_an_endless_procedure_and_back_undoes_that)
+{
+    struct terminal terminal = { 0 };
+
+    assemble(
+        "PROCEDURE Spin() BEGIN Open(1,\"f\"); Write(1,1); Close(1); WHILE (1) DO Turns = 1; END;\n"
+        " GENERATE 5\n PLUS (Spin())\n TERMINATE 1\n START 1\n");
+    start(&terminal);
+    converse(&terminal, "continue\n", "continue");
+    expect(0, "until test -e f; do sleep 0.01; done");
+    press(&terminal, "\003");
+    await_text(&terminal, "interrupted here");
+    converse(&terminal, "back\n", "about to enter block 2");
+    cr_assert_eq(finish(&terminal), 0);
+}
+
 #if __has_include(<histedit.h>)
 Test(terminal, completes_and_recalls_commands)
 {
@@ -96,6 +117,19 @@ Test(terminal, completes_and_recalls_commands)
     converse(&terminal, "ste\t2\n", "after 2 block entries");
     converse(&terminal, "\020\n", "after 4 block entries");
     converse(&terminal, "lis\tfut\t\n", "Future events chain");
+    cr_assert_eq(finish(&terminal), 0);
+}
+
+Test(terminal, editing_goes_on_after_a_suspension)
+{
+    struct terminal terminal = { 0 };
+
+    assemble(SHOP);
+    start_shell(&terminal, "set -m; gpssvm m.gbc --debug; stty sane; echo resuming; fg");
+    converse(&terminal, "ste", "ste");
+    press(&terminal, "\032");
+    await_text(&terminal, "resuming");
+    converse(&terminal, "\t2\n", "after 2 block entries");
     cr_assert_eq(finish(&terminal), 0);
 }
 #endif

@@ -96,3 +96,13 @@ Test(trace, refuses_senseless_filters)
     expect_refusal("gpssvm m.gbc --trace t --trace-xn 5-3", "numbers and ranges");
     expect_refusal("gpssvm m.gbc --trace t --trace-xn 1,", "numbers and ranges");
 }
+
+Test(trace, a_selection_may_be_in_any_order_and_overlap)
+{
+    assemble(" GENERATE 1\n TERMINATE 1\n START 12\n");
+    cr_assert_str_eq(expect(0,
+                            "gpssvm m.gbc -o /dev/null --trace - --trace-xn 11,3-6,1,4-5,6-8,11 | "
+                            "awk '$4 == \"GENERATE\" { printf \"%s \", $2 }'")
+                         .out,
+                     "1 3 4 5 6 7 8 11 ");
+}

@@ -48,8 +48,9 @@ Test(sandbox, names_that_stay_inside_find_their_file)
 Test(sandbox, the_exact_spelling_wins_and_case_is_matched_in_any_script)
 {
     shell(0, "echo 1 >AB; echo 20 >ab; echo 300 >Дані");
-    model_of(" SAVEVALUE 1,(Open(1,\"ab\")+Open(2,\"Ab\")+Open(3,\"дАНІ\"))");
+    model_of(" SAVEVALUE 1,(Open(1,\"ab\")+Open(2,\"AB\")+Open(3,\"дАНІ\"))");
     cr_assert_str_eq(shown("(Read(1)+Read(2)+Read(3))", ""), "321.0000000");
+    assert_contains(shell(1, "gpssvm m.gbc --do 'OPEN \"Ab\",4'").err, "several files");
 }
 
 Test(sandbox, without_the_option_nothing_hidden_is_read)
@@ -106,6 +107,22 @@ Test(sandbox, the_files_of_the_run_itself_are_not_written)
     }
     shell(0, "gpssvm m.gbc --files . --stop-after 1 --checkpoint first && mv first state");
     assert_contains(shell(1, "gpssvm --resume state --files .").err, "--files");
+}
+
+Test(sandbox, no_model_and_nothing_hidden_is_written)
+{
+    static const char *const names[] = { ".private/f", ".new",  "in_hidden",
+                                         "Sub/b.GPS",  "b.gbc", "b.gsn" };
+
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        model_of(" OPEN \"%s\",,Failed\n WRITE 1,,Failed\n CLOSE ,,Failed", names[i]);
+        assert_contains(shell(1, "gpssvm m.gbc --files box").err, "even");
+        assert_contains(shell(1, "gpssexp m.gbc --files box --replications 1").err, "even");
+    }
+    assert_file("box/.private/f", "3\n");
+    model_of(" OPEN \"lab.txt\"\n WRITE 1");
+    shell(0, "mv m.gps lab.txt && cp lab.txt before && gpssasm lab.txt");
+    shell(0, "! gpssvm lab.gbc --files . && ! gpssvm lab.txt --files . && cmp lab.txt before");
 }
 
 static struct process include(int status, const char *name)

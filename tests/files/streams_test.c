@@ -1,4 +1,6 @@
 /* The blocks and the procedures, and their error codes. */
+#include <stdlib.h>
+
 #include "tests/files/runs.h"
 
 TestSuite(streams, .init = scratch_enter, .fini = scratch_leave);
@@ -28,7 +30,7 @@ Test(streams, replacing)
 Test(streams, a_file_that_was_only_read_is_left_alone)
 {
     expect_edit(" READ 1\n SEEK 100\n READ 1", "a\nb\nc");
-    model_of(" OPEN \"absent\",,Failed\n CLOSE ,,Failed");
+    model_of(" OPEN \"absent\",,Failed\n CLOSE ,,Failed\n TERMINATE 1\n WRITE 1");
     cr_assert_str_eq(shown("X$Failures", ""), "0");
     shell(1, "test -e absent");
 }
@@ -95,6 +97,7 @@ Test(streams, error_codes)
     expect_error("", "OPEN \"pipe\"", "11");
     expect_error("", "OPEN \"loop\"", "11");
     expect_error("", "OPEN \"wide\"", "11");
+    expect_error("", "OPEN \"absent\"", "11");
     expect_error("", "OPEN \"huge\"", "12");
     expect_error(" OPEN \"long\"", "READ 1", "21");
     expect_error("", "READ 1", "22");
@@ -130,7 +133,9 @@ Test(streams, a_code_that_is_thrown_away_is_an_error_stop)
 Test(streams, the_end_of_a_run_writes_what_is_open_and_a_pause_does_not)
 {
     model_of(" OPEN \"f\"\n WRITE 1\n ADVANCE 10\n SAVEVALUE 1,(1/Divisor)\nDivisor EQU 1");
-    shell(0, "gpssvm m.gbc --files . --stop-at 5 && ! test -e f");
+    shell(0, "gpssvm m.gbc --files . --stop-at 5 --checkpoint s && ! ls f*");
+    assert_contains(shell(0, "gpssvm m.gbc --files . --stop-at 5 && ! test -e f").err, "f.~1~");
+    assert_file("f.~1~", "1\r\n");
     shell(0, "gpssvm m.gbc --files .");
     assert_file("f", "1\r\n");
     shell(1, "gpssvm m.gbc --files . --set Divisor=0");
@@ -146,4 +151,112 @@ Test(streams, a_write_that_fails_leaves_the_old_file)
     assert_contains(shell(2, "ulimit -f 4; gpssvm m.gbc --files .").err, "too large");
     assert_file("f", "old");
     cr_assert_str_eq(shell(0, "ls -A").out, "f\nm.gbc\nm.gps\n");
+}
+
+Test(streams, utf16_is_read_if_it_has_its_mark)
+{
+    model_of("%s", copier);
+    shell(0, "printf '1\\r\\nЯ\\r\\n' | iconv -f UTF-8 -t UTF-16 >in && gpssvm m.gbc --files .");
+    assert_file("out", "1\r\nЯ\r\n");
+    assert_contains(shell(1, "echo 12 | iconv -t UTF-16LE >in && gpssvm m.gbc --files .").err,
+                    "UTF-16");
+}
+
+Test(streams, a_close_that_keeps_the_code_handles_earlier_errors)
+{
+    static const char *const cases[][2] = {
+        { " WRITE 1", "32" },
+        { " READ 1", "22" },
+        { " SEEK 2\n WRITE 1", "51" },
+        { " OPEN \"absent\"\n READ 1", "11" },
+        { " WRITE 1\n OPEN \"\"", "32" },
+    };
+
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        model_of("%s\n CLOSE Code\n SAVEVALUE 1,P$Code", cases[i][0]);
+        cr_assert_str_eq(shown("X1", ""), cases[i][1]);
+        model_of("%s\n CLOSE Code,2", cases[i][0]);
+        assert_contains(shell(1, "gpssvm m.gbc --files .").err, cases[i][1]);
+    }
+    model_of(" WRITE 1\n TERMINATE 1\n CLOSE Code");
+    assert_contains(shell(0, "gpssvm m.gbc").err, "no CLOSE has collected");
+    model_of(" WRITE 1\n OPEN \"\"\n CLOSE\n CLOSE Code");
+    assert_contains(shell(1, "gpssvm m.gbc").err, "does not keep the code");
+}
+
+static void add_up(const char *opening, const char *number)
+{
+    model_of("%s\nNext READ Line,In,Done\n SAVEVALUE Total+,%s\n TRANSFER ,Next\nDone CLOSE ,In",
+             opening, number);
+}
+
+Test(streams, a_missing_file_is_never_silently_an_empty_one)
+{
+    add_up(" OPEN \"data\",In\n OPEN \"\",Out\n WRITE 1,Out", "P$Line");
+    assert_contains(shell(1, "gpssvm m.gbc").err, "code 11");
+    assert_contains(shell(1, "mkdir box; gpssvm m.gbc --files box").err, "/box");
+    add_up(" OPEN \"data\",In,Done", "P$Line");
+    assert_contains(shell(0, "gpssvm m.gbc").err, "no such file");
+    add_up(" OPEN \"data\",In\n TRANSFER ,Next\n WRITE 1,In", "P$Line");
+    assert_contains(shell(0, "gpssvm m.gbc --files box").err, "as an empty one");
+}
+
+Test(streams, a_line_that_is_not_wholly_a_number_is_named)
+{
+    static const char *const stops[][2] = {
+        { "1,200", "comma" },     { "2,5", "comma" },           { "\"2.5\"", "quotation marks" },
+        { "1 200", "thousands" }, { "12:30", "goes on after" }, { "Time", "does not start" },
+    };
+    static const char *const warnings[][2] = { { "4 minutes", "5" }, { "4\t9", "5" }, { "", "1" } };
+
+    add_up(" OPEN \"data\",In", "P$Line");
+    for (size_t i = 0; i < COUNT_OF(stops); i++) {
+        const char *message = shell(1, "printf '1\\n%s\\n' >data; gpssvm m.gbc", stops[i][0]).err;
+
+        assert_contains(message, "line 2 of \"data\"");
+        assert_contains(message, stops[i][1]);
+    }
+    for (size_t i = 0; i < COUNT_OF(warnings); i++) {
+        assert_contains(shell(0, "printf '1\\n%s\\n' >data; gpssvm m.gbc", warnings[i][0]).err,
+                        "warning: line 2 of \"data\"");
+        cr_assert_eq(strtod(shown("X$Total", ""), NULL), strtod(warnings[i][1], NULL));
+    }
+    cr_assert_str_empty(shell(0, "printf ' 2.5 \\n-1e2\\n+.5\\t' >data; gpssvm m.gbc").err);
+
+    scratch_write("data", "a 2,5\n");
+    add_up(" OPEN \"data\",In", "(Word(P$Line,2))");
+    assert_contains(shell(1, "gpssvm m.gbc").err, "has \"2,5\"");
+    add_up(" OPEN \"data\",In", "(Value(Word(P$Line,2)))");
+    assert_contains(shell(0, "gpssvm m.gbc").err, "warning: line 1");
+}
+
+Test(streams, two_runs_that_append_lose_no_line)
+{
+    model_of(
+        " ASSIGN 1,40\nAgain OPEN \"log\"\n SEEK 1000000000\n WRITE P1\n CLOSE\n LOOP 1,Again");
+    shell(0, "gpssvm m.gbc --files . & gpssvm m.gbc --files . && wait $!");
+    cr_assert_eq(occurrences(scratch_read("log"), "\n"), 80);
+}
+
+Test(streams, a_file_that_has_changed_since_open_is_not_replaced)
+{
+    static const char other[] = " OPEN \"f\",2\n SEEK 9,2\n WRITE \"other\",2\n CLOSE ,2";
+
+    scratch_write("f", "a\nb");
+    model_of(" OPEN \"f\"\n WRITE 1\n SEEK 9\n WRITE 2\n%s\n CLOSE", other);
+    shell(0,
+          "gpssvm m.gbc --files . --stop-after 10 --checkpoint s && gpssvm --resume s --files .");
+    assert_file("f", "1\r\na\r\nb\r\nother\r\n2\r\n");
+
+    scratch_write("f", "a\nb");
+    model_of(" OPEN \"f\"\n WRITE 1,,,OFF\n%s\n CLOSE", other);
+    assert_contains(shell(1, "gpssvm m.gbc --files .").err, "lines are in f.~1~");
+    assert_file("f", "a\r\nb\r\nother\r\n");
+    assert_file("f.~1~", "1\r\nb\r\n");
+}
+
+Test(streams, what_a_killed_writer_left_is_removed)
+{
+    model_of(" OPEN \"f\"\n WRITE 1");
+    shell(0, "echo half >.gpss-f-0.tmp && gpssvm m.gbc --files . && ! ls .gpss-*");
 }

@@ -75,7 +75,7 @@ Test(usage, mistakes_are_refused_with_their_cause)
         { "--files nowhere", "--files takes a folder" },
         { "-o m.gbc", "would overwrite the image" },
         { "--checkpoint m.gbc", "would overwrite the image" },
-        { "--checkpoint m.gps", "is a model" },
+        { "--checkpoint m.gps", "is source text" },
         { "--checkpoint notes", "foreign file" },
         { "--checkpoint r -o r", "one file" },
         { "-o nowhere/r", "cannot write" },
@@ -87,7 +87,7 @@ Test(usage, mistakes_are_refused_with_their_cause)
     for (size_t i = 0; i < COUNT_OF(rows); i++)
         expect_refusal(line_of("gpssexp m.gbc --replications 2 %s", rows[i][0]), rows[i][1]);
     expect_refusal("gpssexp m.gbc", "--replications N is needed");
-    expect_refusal("gpssexp m.gps --replications 2", "run gpssasm on it first");
+    expect_refusal("cp m.gps text.gbc; gpssexp text.gbc --replications 2", "not a GPSS image");
     cr_expect_str_eq(scratch_read("m.gps"), ECHO);
 }
 

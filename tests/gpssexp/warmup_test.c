@@ -64,7 +64,8 @@ Test(warmup, a_snapshot_keeps_it)
 
     const char *whole = expect(0, "gpssvm m.gbc --warmup 30 --replication 3").out;
     for (size_t i = 0; i < COUNT_OF(stops); i++) {
-        expect(0, line_of("gpssvm m.gbc --warmup 30 --replication 3 --checkpoint s %s", stops[i]));
+        expect(0, line_of("rm -f s; gpssvm m.gbc --warmup 30 --replication 3 --checkpoint s %s",
+                          stops[i]));
         cr_expect_str_eq(expect(0, "gpssvm --resume s").out, whole, "%s", stops[i]);
     }
     assert_contains(expect(0, "gpssdis s").out, "--replication 3 --warmup 30");

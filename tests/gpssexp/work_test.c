@@ -231,7 +231,7 @@ Test(work, a_checkpoint_keeps_what_was_finished_out_of_order)
         const char *command =
             "gpssexp m.gbc --replications 20 --sweep Tellers=1..3 --files f --jobs 4 " METRICS;
 
-        expect(0, "rm -rf f c; mkdir -p f/cell-2 && touch f/cell-2/replication-4");
+        expect(0, "rm -rf f c resumed; mkdir -p f/cell-2 && touch f/cell-2/replication-4");
         expect(1, line_of("%s %s --checkpoint c", command, variants[i]));
         expect(0, line_of("rm f/cell-2/replication-4; %s %s --checkpoint c -o resumed", command,
                           variants[i]));

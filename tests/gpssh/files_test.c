@@ -27,6 +27,42 @@ Test(gpssh, getlist_starts_a_line_and_drops_its_rest)
     assert_file("OUT", "0 2 1.5 2.5 3.5 4.5 -7\r\n");
 }
 
+static struct process read_table(int status, const char *data)
+{
+    scratch_write("IN", data);
+    return shell(status, "gpssvm m.gbc");
+}
+
+Test(gpssh, getlist_reads_a_table_however_it_was_saved)
+{
+    static const char *const alike[] = {
+        "1 2.5 3.5\n2 4.5 5.5\n",           "1\t2,5\t3,5\n2\t4,5\t5,5\n",
+        "1;2,5;3,5\n;;\n2;4,5;5,5;\n",      "1,2.5,3.5\n2,4.5,5.5\n",
+        "1,\"2,5\",\"3,5\"\n2,\"4.5\",5.5", "1\t\t2.5\t3.5\n2\t\t4.5\t5.5\n",
+        "1,\t2.5,\t3.5\t; why\n2\n4.5,5.5", "1;2,500;3,5\n2;4,500;5,500\n",
+    };
+    static const char *const faulty[][2] = {
+        { "1,,3.5\n2,4.5,5.5\n3,6.5,7.5\n", "line 1 of" },
+        { "1,2,3\n2,4.5,\n3,6.5,7.5\n", "line 2 of" },
+        { "1\t2\t3\n2\t\t5\n3\t6\t7\n", "is empty" },
+        { ";2;3\n2;4;5\n3;6;7\n", "is empty" },
+        { "1 2,5 3,5\n2 4,5 5,5\n", "could mark decimals" },
+        { "1\t1,200\t3\n2\t4\t5\n", "thousands" },
+        { "2,5\n3,5\n4,5\n5,5\n", "could mark decimals" },
+    };
+
+    assemble_model("   REAL &N,&A,&B\n   INTEGER &I\n   DO &I=1,2\n   GETLIST FILE=IN,(&N,&A,&B)\n"
+                   "   PUTPIC (&N,&A,&B)\n row * *.* *.*\n   ENDDO\n");
+    for (size_t i = 0; i < COUNT_OF(alike); i++) {
+        const char *out = read_table(0, alike[i]).out;
+
+        assert_contains(out, "row 1 2.5 3.5");
+        assert_contains(out, "row 2 4.5 5.5");
+    }
+    for (size_t i = 0; i < COUNT_OF(faulty); i++)
+        assert_contains(read_table(1, faulty[i][0]).err, faulty[i][1]);
+}
+
 Test(gpssh, blocks_read_parameters_and_take_exits)
 {
     scratch_write("IN", "3\noops\n4\n");
@@ -59,7 +95,7 @@ Test(gpssh, a_second_filedef_starts_another_file)
 Test(gpssh, bad_input_and_the_sandbox_stop_the_run)
 {
     assemble_model("   REAL &A\n   GETLIST FILE=IN,&A\n   PUTSTRING FILE=IN,('x')\n");
-    assert_contains(shell(1, "gpssvm m.gbc").err, "\"IN\": it is missing or empty");
+    assert_contains(shell(1, "gpssvm m.gbc").err, "\"IN\": there is no such file");
     scratch_write("IN", "\n12x\n");
     assert_contains(shell(1, "gpssvm m.gbc").err,
                     "line 2 of \"IN\" has \"12x\" where a number belongs");

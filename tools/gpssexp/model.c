@@ -25,17 +25,35 @@ static void input_read(void *context, const char *path, const uint8_t *bytes, si
         instance->change = inputs_add(instance->inputs, input_of(path, bytes, size));
 }
 
-static const char *include(void *context, const char *path, uint8_t **bytes, size_t *size)
+/* How an input is listed that a run includes from beside the model, and not from its own folder. */
+#define INCLUDED "INCLUDE "
+
+static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)
+{
+    struct instance *instance = context;
+    const struct model *model = instance->model;
+    enum includer includer = instance->fragment ? INCLUDED_BY_USER : INCLUDED_BY_RUN;
+    struct included found;
+    const char *why = include_locate(&model->file, includer, name, &found);
+    char listed[PATH_MAX];
+
+    if (!why && includer == INCLUDED_BY_RUN && found.is_in_run_folder)
+        return gpssvm_read_file(instance->vm, found.path, bytes, size);
+    if (!why)
+        why = outputs_objection(model->options->shared.outputs, found.whole);
+    if (!why)
+        why = include_read(&found, bytes, size);
+    snprintf(listed, sizeof listed, INCLUDED "%s", name);
+    if (!why && includer == INCLUDED_BY_RUN)
+        input_read(instance, listed, *bytes, *size);
+    return why;
+}
+
+static enum gpssvm_urge urge(void *context)
 {
     const struct instance *instance = context;
-    const struct options *options = instance->model->options;
 
-    /* The user may name any file; an image that came from elsewhere may not. */
-    if (!instance->fragment)
-        return gpssvm_read_file(instance->vm, path, bytes, size);
-
-    const char *why = outputs_objection(options->shared.outputs, path);
-    return why ? why : tool_include(path, bytes, size);
+    return instance->limit && instance->run >= *instance->limit ? GPSSVM_GIVE_UP : GPSSVM_GO_ON;
 }
 
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,
@@ -111,15 +129,16 @@ static enum gpssvm_status load(const struct model *model, uint64_t run, struct i
     struct gpssvm_options run_options = options->plan.run;
 
     run_options.replication = run / cells + 1;
-    *instance = (struct instance){ .model = model };
+    *instance = (struct instance){ .model = model, .run = run };
     instance->vm = gpssvm_create(&(struct gpssvm_host){
         .context = instance,
         .translate = translate,
         .note = note,
         .input_read = input_read,
         .files = options->shared.files,
-        .reserved_files = model->reserved.paths,
-        .output_files = model->reserved.paths + 1,
+        .reserved_files = model->file.reserved_files,
+        .output_files = model->file.output_files,
+        .urge = urge,
         .own_folder = options->shared.files ? name_own_folder(instance, (uint32_t)(run % cells),
                                                               run_options.replication)
                                             : NULL,
@@ -157,7 +176,9 @@ struct change model_review_inputs(const struct model *model, const struct inputs
         struct input before = inputs->items.at[i];
         uint8_t *bytes = NULL;
         size_t size = 0;
-        const char *why = gpssvm_read_file(instance.vm, before.path, &bytes, &size);
+        const char *why = strncmp(before.path, INCLUDED, strlen(INCLUDED)) == 0
+                              ? include(&instance, before.path + strlen(INCLUDED), &bytes, &size)
+                              : gpssvm_read_file(instance.vm, before.path, &bytes, &size);
 
         change = input_change(before, input_of(before.path, why ? NULL : bytes, size));
         if (change.path && why)
@@ -262,14 +283,14 @@ enum exit_status model_open(struct model *model, struct options *options, struct
     *model = (struct model){
         .options = options,
         .console = console,
-        .reserved = outputs_list(options->shared.outputs, options->image),
+        .file = { .path = options->image, .options = &options->shared },
         .max_memory = options->shared.max_memory,
         .fragments = memory_zeroed(memory, fragment_count, sizeof *model->fragments),
         .fragment_count = fragment_count,
     };
 
-    enum exit_status status =
-        tool_read(options->image, MAX_IMAGE_BYTES, &model->image.bytes, &model->image.size);
+    enum exit_status status = model_file_open(&model->file);
+    model->image = (struct image){ model->file.bytes, model->file.size };
     if (status == EXIT_DONE)
         status = learn_name(model, plan, memory);
     for (uint32_t cell = 0; status == EXIT_DONE && cell < plan_cell_count(plan); cell++)
@@ -286,5 +307,5 @@ void model_close(struct model *model)
 {
     for (size_t i = 0; i < model->fragment_count; i++)
         free(model->fragments[i].bytes);
-    free(model->image.bytes);
+    model_file_close(&model->file);
 }

@@ -2,6 +2,7 @@
 #ifndef TOOLS_GPSSEXP_MODEL_H
 #define TOOLS_GPSSEXP_MODEL_H
 
+#include "asm/cli/model_file.h"
 #include "tools/gpssexp/console.h"
 #include "tools/gpssexp/inputs.h"
 #include "tools/gpssexp/options.h"
@@ -15,9 +16,9 @@ struct image {
 struct model {
     const struct options *options;
     struct console *console;
-    struct image image;
-    struct run_files reserved;
-    size_t max_memory; /* of one run */
+    struct model_file file;
+    struct image image; /* the file's */
+    size_t max_memory;  /* of one run */
 
     /* Each --set, swept value and --do is assembled only once, while opening. */
     struct image *fragments;
@@ -39,6 +40,8 @@ struct instance {
     const struct model *model;
     struct gpssvm *vm;      /* null if there was no memory */
     struct image *fragment; /* of the text that is being given to the VM; null once it runs */
+    uint64_t run;
+    const _Atomic uint64_t *limit; /* runs from there on are no longer wanted; or null */
     char own_folder[64];
     struct inputs *inputs; /* where to enter the files that it reads, or null */
     struct change change;  /* of one that it has read twice */

@@ -45,7 +45,7 @@ static enum gpssvm_status simulate(const struct pool *pool, struct gpssvm *vm, u
         before = now;
         status = gpssvm_run(vm, slice, INFINITY);
     }
-    return status;
+    return status == GPSSVM_GIVEN_UP ? GPSSVM_PAUSED : status;
 }
 
 struct review {
@@ -98,6 +98,7 @@ static bool do_run(struct worker *worker)
 
     inputs_clear(&worker->inputs);
     instance->inputs = &worker->inputs;
+    instance->limit = &worker->pool->limit;
     if (status == GPSSVM_OK)
         status = simulate(worker->pool, instance->vm, worker->batch.end);
     if (status == GPSSVM_OK &&

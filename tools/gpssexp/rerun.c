@@ -66,6 +66,10 @@ char *rerun_command(const struct options *options, uint64_t run, struct memory *
     add_plan(&line, &options->plan, (uint32_t)(run % cells));
     if (options->shared.files)
         add_option(&line, "--files", "%s", options->shared.files);
+    if (options->shared.dialect)
+        add_option(&line, "--dialect", "%s", options->shared.dialect);
+    if (options->shared.encoding)
+        add_option(&line, "--encoding", "%s", options->shared.encoding);
     if (options->shared.max_stall)
         add_option(&line, "--max-stall", "%" PRIu64,
                    options->shared.max_stall == UINT64_MAX ? 0 : options->shared.max_stall);

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "asm/cli/model_file.h"
 #include "common/file.h"
 #include "tools/gpssexp/store.h"
 #include "tools/gpssexp/summary.h"
@@ -13,11 +14,12 @@ enum exit_status results_check_paths(const struct options *options)
 {
     struct outputs outputs = options->shared.outputs;
 
+    outputs.stored_as = options->shard.count ? "gsh" : NULL;
     if (check_files_folder(options->shared.files) != EXIT_DONE)
         return EXIT_REFUSED;
     if (outputs.checkpoint && strcmp(outputs.checkpoint, "-") == 0)
         return tool_refuse("--checkpoint takes a file, which is both read and written");
-    if (options->image && outputs_check_input(outputs, "image", options->image) != EXIT_DONE)
+    if (options->image && outputs_check_input(outputs, options->image) != EXIT_DONE)
         return EXIT_REFUSED;
     FOR_EACH (shard, &options->shards.items) {
         const char *threat = outputs_threat(outputs, *shard);
@@ -27,6 +29,8 @@ enum exit_status results_check_paths(const struct options *options)
     }
     if (options->shard.count && strcmp(outputs.results, "-") == 0 && isatty(STDOUT_FILENO))
         return tool_refuse("a shard is not text; name a file for it with -o");
+    if (!options->image && model_file_spare_others(outputs) != EXIT_DONE)
+        return EXIT_REFUSED;
     return outputs_check(outputs, false);
 }
 

@@ -7,7 +7,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "common/envelope.h"
+#include "common/cli/outputs.h"
 #include "common/file.h"
 #include "tools/gpssexp/guard.h"
 #include "tools/gpssexp/upgrade.h"
@@ -295,22 +295,9 @@ static enum exit_status check_shard_output(const char *path, const struct tally 
 
 enum exit_status store_check_output(const char *path, const struct tally *tally)
 {
-    static const char *const names[] = { [FILE_IMAGE] = "an image",
-                                         [FILE_SNAPSHOT] = "a snapshot",
-                                         [FILE_SHARD] = "a shard",
-                                         [FILE_EXPERIMENT] = "an experiment's checkpoint" };
-
-    if (strcmp(path, "-") == 0)
-        return EXIT_DONE;
-
-    enum file_kind kind = envelope_kind(stamp_of(path).bytes, sizeof(struct stamp));
-    if (kind == FILE_SHARD && tally->shard.count)
-        return check_shard_output(path, tally);
-    /* Under a name like "out", a shard is just what the last command wrote. */
-    if (kind >= COUNT_OF(names) || (kind == FILE_SHARD && !choice_by_extension(path, "|gsh")))
-        return EXIT_DONE;
-    return tool_refuse("%s is %s, and would be overwritten; give -o another name", path,
-                       names[kind]);
+    return tally->shard.count && outputs_kind_at(path) == FILE_SHARD
+               ? check_shard_output(path, tally)
+               : EXIT_DONE;
 }
 
 /* Shards */

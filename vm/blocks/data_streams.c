@@ -37,7 +37,8 @@ struct block *block_open(struct vm *vm, struct xact *xact, struct block *block)
     char digits[NUMBER_TEXT_SIZE];
     struct string name = to_text(vm, text_and_request(vm, block, &request), digits);
 
-    return go_on(vm, xact, block, data_stream_open(vm, request, name.bytes) != DATA_OK);
+    return go_on(vm, xact, block,
+                 data_stream_open(vm, request, name.bytes, OPEN_FOR_EITHER) != DATA_OK);
 }
 
 /* READ A,[B],[C]

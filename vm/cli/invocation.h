@@ -2,17 +2,21 @@
 #ifndef VM_CLI_INVOCATION_H
 #define VM_CLI_INVOCATION_H
 
+#include "asm/cli/model_file.h"
 #include "common/cli/meter.h"
 #include "vm/cli/trace.h"
 
 /* The context of the host's callbacks. */
 struct invocation {
     const struct options *options;
+    struct model_file model;
     struct gpssvm *vm;
+    struct checkpoint *checkpoint; /* once the run has begun */
+    struct timeline *timeline;     /* in the debugger */
     struct meter meter;
     struct trace trace;
     bool is_replaying;      /* so the VM's notes have been seen already */
-    bool confines_includes; /* as the text to translate is the model's, not the user's */
+    enum includer includer; /* whose text is being translated */
     bool spares_files;      /* an output has turned out to be an input too, so none is replaced */
 };
 

@@ -10,8 +10,7 @@ enum exit_status output_check_paths(const struct options *options)
     if (options->resumes)
         threats.checkpoint = NULL;
     if (check_files_folder(options->shared.files) != EXIT_DONE ||
-        outputs_check_input(threats, options->resumes ? "snapshot" : "image", options->input) !=
-            EXIT_DONE)
+        outputs_check_input(threats, options->input) != EXIT_DONE)
         return EXIT_REFUSED;
     if (options->debug && outputs_threat(options->shared.outputs, "-"))
         return tool_refuse("an output would overwrite the debugger's script");

@@ -1,23 +1,8 @@
 #include "vm/cli/prepare.h"
 
-#include <errno.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "common/envelope.h"
-#include "common/file.h"
-
-static enum exit_status read_input(const struct options *options, uint8_t **bytes, size_t *size)
-{
-    if (!options->resumes && options->shared.max_memory >= MAX_IMAGE_BYTES)
-        return tool_read(options->input, MAX_IMAGE_BYTES, bytes, size);
-
-    int error = file_read(options->input, options->shared.max_memory, bytes, size);
-    if (!error)
-        return EXIT_DONE;
-    return tool_refuse("cannot read %s: %s", tool_input_name(options->input),
-                       error == EFBIG ? "it is larger than --max-memory allows" : strerror(error));
-}
 
 static const char *advice_on(enum file_kind kind, bool resumes)
 {
@@ -28,19 +13,17 @@ static const char *advice_on(enum file_kind kind, bool resumes)
     return "";
 }
 
-static enum exit_status load(struct gpssvm *vm, const struct options *options)
+static enum exit_status load(struct gpssvm *vm, const struct options *options,
+                             struct model_file *model)
 {
-    uint8_t *bytes;
-    size_t size;
-    enum exit_status status = read_input(options, &bytes, &size);
+    enum exit_status status = EXIT_DONE;
 
-    if (status != EXIT_DONE)
-        return status;
-    if ((options->resumes ? gpssvm_restore(vm, bytes, size)
-                          : gpssvm_load(vm, bytes, size, &options->run)) != GPSSVM_OK)
+    if ((options->resumes ? gpssvm_restore(vm, model->bytes, model->size)
+                          : gpssvm_load(vm, model->bytes, model->size, &options->run)) != GPSSVM_OK)
         status = tool_refuse("%s: %s%s", tool_input_name(options->input), gpssvm_message(vm),
-                             advice_on(envelope_kind(bytes, size), options->resumes));
-    free(bytes);
+                             advice_on(envelope_kind(model->bytes, model->size), options->resumes));
+    free(model->bytes);
+    model->bytes = NULL;
     return status;
 }
 
@@ -111,7 +94,7 @@ enum gpssvm_status prepare_results(struct invocation *invocation)
 
 enum exit_status prepare_model(struct invocation *invocation)
 {
-    enum exit_status status = load(invocation->vm, invocation->options);
+    enum exit_status status = load(invocation->vm, invocation->options, &invocation->model);
 
     if (status == EXIT_DONE && invocation->options->resumes)
         status = branch(invocation->vm, invocation->options);

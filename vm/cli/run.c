@@ -7,6 +7,7 @@
 #include "common/cli/stopwatch.h"
 #include "vm/cli/checkpoint.h"
 #include "vm/cli/debug/session.h"
+#include "vm/cli/debug/timeline.h"
 #include "vm/cli/output.h"
 #include "vm/cli/prepare.h"
 
@@ -51,6 +52,9 @@ static enum exit_status stop_early(struct invocation *invocation, struct checkpo
     struct gpssvm_progress progress = gpssvm_progress(invocation->vm);
     bool can_resume = saved == EXIT_DONE && checkpoint->is_periodic;
 
+    if ((saved != EXIT_DONE || !checkpoint->path) &&
+        gpssvm_set_streams_aside(invocation->vm) != GPSSVM_OK)
+        saved = tool_refuse("%s", gpssvm_message(invocation->vm));
     if (can_resume || !invocation->options->debug)
         invocation_remark(invocation, "stopped at clock %.15g, after %" PRIu64 " block entries%s%s",
                           progress.clock, progress.block_entries,
@@ -80,10 +84,13 @@ static enum exit_status conclude(struct invocation *invocation, struct checkpoin
     case GPSSVM_AT_TIME:
         return stop_early(invocation, checkpoint);
     case GPSSVM_ERROR_STOP:
+    case GPSSVM_GIVEN_UP:
         if (!invocation->options->debug)
             invocation_say(invocation, "%s", gpssvm_message(invocation->vm));
         checkpoint_abandon(checkpoint);
-        return EXIT_WRONG_MODEL;
+        return status == GPSSVM_GIVEN_UP && signals_stop_request()
+                   ? (enum exit_status)(EXIT_SIGNALLED + signals_stop_request())
+                   : EXIT_WRONG_MODEL;
     default:
         return tool_refuse("%s", gpssvm_message(invocation->vm));
     }
@@ -103,16 +110,18 @@ static enum exit_status run_prepared(const struct gpssvm_host *host)
 {
     struct invocation *invocation = host->context;
     const struct options *options = invocation->options;
-    struct checkpoint checkpoint = checkpoint_start(invocation, stopwatch_now());
+    struct checkpoint checkpoint;
 
     if (trace_open(&invocation->trace, options) != EXIT_DONE)
         return EXIT_REFUSED;
-    invocation->confines_includes = true;
+    checkpoint_start(&checkpoint, invocation, stopwatch_now());
+    invocation->includer = INCLUDED_BY_RUN;
     signals_catch_stops();
 
     enum exit_status simulated =
         options->debug ? debug(host, &checkpoint)
                        : conclude(invocation, &checkpoint, simulate(invocation, &checkpoint));
+    checkpoint_end(&checkpoint);
     if (invocation->spares_files) {
         trace_discard(&invocation->trace);
         return tool_refuse("nothing is written, as one of the outputs is also an input; give it "
@@ -125,13 +134,41 @@ static enum exit_status run_prepared(const struct gpssvm_host *host)
     return written != EXIT_DONE || traced != EXIT_DONE ? EXIT_REFUSED : simulated;
 }
 
-enum exit_status run_model(const struct gpssvm_host *host)
+static void amend_snapshots(void *context, const struct gpssvm_file *file)
+{
+    struct invocation *invocation = context;
+
+    if (invocation->checkpoint)
+        checkpoint_amend(invocation->checkpoint, file);
+    if (invocation->timeline)
+        timeline_amend(invocation->timeline, file);
+}
+
+static enum gpssvm_urge urge(void *context)
+{
+    (void)context;
+    return !signals_stop_request()     ? GPSSVM_GO_ON
+           : signals_stop_is_overdue() ? GPSSVM_GIVE_UP
+                                       : GPSSVM_PAUSE;
+}
+
+enum exit_status run_model(struct gpssvm_host *host)
 {
     struct invocation *invocation = host->context;
+    struct model_file *model = &invocation->model;
     enum exit_status status = output_check_paths(invocation->options);
 
+    if (status == EXIT_DONE)
+        status = checkpoint_check_path(invocation->options);
+    if (status == EXIT_DONE)
+        status =
+            invocation->options->resumes ? model_file_open_snapshot(model) : model_file_open(model);
     if (status != EXIT_DONE)
         return status;
+    host->reserved_files = model->reserved_files;
+    host->output_files = model->output_files;
+    host->before_first_write = amend_snapshots;
+    host->urge = urge;
     invocation->vm = gpssvm_create(host);
     if (!invocation->vm)
         return tool_refuse("out of memory");

@@ -5,6 +5,6 @@
 #include "vm/cli/options.h"
 
 /* The host's context is a struct invocation. After signal n, the status is 128 + n. */
-enum exit_status run_model(const struct gpssvm_host *host);
+enum exit_status run_model(struct gpssvm_host *host);
 
 #endif

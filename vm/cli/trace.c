@@ -5,6 +5,7 @@
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
+#include <string.h>
 #include <unistd.h>
 
 enum { LABEL_WIDTH = 12 };
@@ -21,10 +22,6 @@ static int64_t read_number(const char **text)
     *text = end;
     return number;
 }
-
-struct range {
-    int64_t first, last;
-};
 
 /* Moves past "N" or "N-M". */
 static struct range read_range(const char **text)
@@ -51,15 +48,48 @@ bool trace_is_selection(const char *text)
     }
 }
 
-static bool is_selected(const char *selection, int64_t transaction)
+static int compare_ranges(const void *a, const void *b)
 {
-    do {
-        struct range range = read_range(&selection);
+    int64_t one = ((const struct range *)a)->first, other = ((const struct range *)b)->first;
 
-        if (transaction >= range.first && transaction <= range.last)
-            return true;
-    } while (*selection++);
-    return false;
+    return (one > other) - (one < other);
+}
+
+static bool read_selection(struct trace *trace, const char *text)
+{
+    size_t count = 0;
+    struct range *ranges = trace->ranges = calloc(strlen(text) / 2 + 1, sizeof *ranges);
+
+    if (!ranges)
+        return false;
+    do
+        ranges[count++] = read_range(&text);
+    while (*text++);
+    qsort(ranges, count, sizeof *ranges, compare_ranges);
+
+    struct range *last = ranges;
+    for (size_t i = 1; i < count; i++) {
+        if (ranges[i].first > last->last)
+            *++last = ranges[i];
+        else if (ranges[i].last > last->last)
+            last->last = ranges[i].last;
+    }
+    trace->range_count = (size_t)(last - ranges) + 1;
+    return true;
+}
+
+static int compare_with_range(const void *key, const void *item)
+{
+    int64_t transaction = *(const int64_t *)key;
+    const struct range *range = item;
+
+    return (transaction > range->last) - (transaction < range->first);
+}
+
+static bool is_selected(const struct trace *trace, int64_t transaction)
+{
+    return !trace->ranges || bsearch(&transaction, trace->ranges, trace->range_count,
+                                     sizeof *trace->ranges, compare_with_range);
 }
 
 /* The file's name comes last, as only it can hold a blank. */
@@ -84,10 +114,8 @@ static void add_entry(void *tracer, double clock, int64_t transaction,
                       const struct gpssvm_block *block)
 {
     struct trace *trace = tracer;
-    const char *selection = trace->options->trace_transactions;
 
-    if (trace->error || (selection && !is_selected(selection, transaction)) ||
-        ++trace->lines <= trace->lines_sent)
+    if (trace->error || !is_selected(trace, transaction) || ++trace->lines <= trace->lines_sent)
         return;
     trace->lines_sent = trace->lines;
     if (clock != trace->clock) {
@@ -102,28 +130,32 @@ enum exit_status trace_open(struct trace *trace, const struct options *options)
     *trace = (struct trace){ .options = options, .clock = NAN };
     if (!options->shared.outputs.trace)
         return EXIT_DONE;
+    if (options->trace_transactions && !read_selection(trace, options->trace_transactions))
+        return tool_refuse("out of memory");
 
     int error = output_open(&trace->output, options->shared.outputs.trace);
     if (!error)
         fprintf(trace->output.stream, "%-19s %8s %5s  %-11s %-*s %5s  %s\n", "#CLOCK", "XN",
                 "BLOCK", "TYPE", LABEL_WIDTH, "LABEL", "LINE", "FILE");
+    else
+        trace_discard(trace);
     return tool_check_write(options->shared.outputs.trace, error);
 }
 
 void trace_discard(struct trace *trace)
 {
-    if (trace->output.stream)
-        output_discard(&trace->output);
+    output_discard(&trace->output);
+    free(trace->ranges);
+    trace->ranges = NULL;
 }
 
 enum exit_status trace_close(struct trace *trace)
 {
     if (!trace->output.stream)
         return EXIT_DONE;
-    if (trace->error)
-        output_discard(&trace->output);
-    else
+    if (!trace->error)
         trace->error = output_commit(&trace->output);
+    trace_discard(trace);
     return tool_check_write(trace->options->shared.outputs.trace, trace->error);
 }
 

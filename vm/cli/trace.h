@@ -8,10 +8,16 @@
 #include "common/printable.h"
 #include "vm/cli/options.h"
 
+struct range {
+    int64_t first, last;
+};
+
 /* All zeros traces nothing. */
 struct trace {
     const struct options *options;
     struct output output;
+    struct range *ranges; /* of --trace-xn, in order and apart; or null */
+    size_t range_count;
     int error; /* the first */
     uint64_t lines;
     uint64_t lines_sent; /* more than `lines` after a rewind, if they could not be taken back */

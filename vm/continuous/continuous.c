@@ -96,7 +96,8 @@ static void try_step_forgivingly(struct attempt *attempt)
         return;
     if (result == GUARD_OUT_OF_MEMORY)
         memory_exhausted(&vm->memory);
-    if (attempt->is_shortest || vm->run.is_exiting || vm->stall.work >= vm->host.max_stall)
+    if (attempt->is_shortest || vm->run.is_exiting || vm->run.is_given_up ||
+        vm->stall.work >= vm->host.max_stall)
         fault_raise(vm);
     vm->stack.count = values;
     vm->frames.count = frames;

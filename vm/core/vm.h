@@ -23,9 +23,16 @@ struct name_value {
     uint32_t integral;  /* the same */
 };
 
+/* The line of a file that a string is, or is cut from. */
+struct string_origin {
+    uint32_t input; /* the file's number among the inputs; 0 for any other string */
+    uint32_t line;
+};
+
 struct string {
     char *bytes; /* followed by a NUL; null in a free slot */
     size_t length;
+    struct string_origin origin;
     bool is_live, is_pinned;
 };
 
@@ -143,7 +150,8 @@ struct run {
     bool is_cold;        /* the last run has not outlasted the warm-up */
     bool is_exiting;     /* work is being abandoned for Exit, not for an error */
     bool told_of_related_seeds, told_of_used_period, told_of_lost_delay;
-    bool failed; /* an error stop has ended everything */
+    bool is_given_up; /* at the host's urging, which ends it as an error stop does */
+    bool failed;      /* an error stop has ended everything */
 
     /* Not saved: they serve hosts that want only statistics. */
     enum since_report since_report;

@@ -8,6 +8,8 @@
 #include "vm/core/evaluator/term.h"
 #include "vm/files/ledger.h"
 #include "vm/files/sandbox.h"
+#include "vm/files/storing.h"
+#include "vm/files/survey.h"
 
 enum { LONGEST_NAME = 200, DELETE_CHARACTER = 0x7F };
 
@@ -68,19 +70,25 @@ static _Noreturn void stop(struct vm *vm, int64_t number, enum data_error error,
 static enum data_error fail(struct vm *vm, struct data_request request, enum data_error error,
                             const char *why)
 {
-    if (!request.handles_errors)
-        stop(vm, request.number, error, why);
+    struct data_stream *stream = find(vm, request.number);
+    bool is_left_for_close = !request.handles_errors;
 
-    struct data_stream *stream = data_stream_numbered(vm, request.number);
+    /* A CLOSE leaves nothing for a later one. */
+    if (is_left_for_close &&
+        (error / 10 == DATA_CLOSE_NOT_OPEN / 10 ||
+         !((stream && stream->is_error_unseen) || survey_may_keep_code(vm, request.number))))
+        stop(vm, request.number, error, why);
+    stream = data_stream_numbered(vm, request.number);
     if (!stream->error)
         stream->error = error;
+    stream->is_error_unseen |= is_left_for_close;
     return error;
 }
 
 static enum data_error fail_on_file(struct vm *vm, struct data_request request,
                                     enum data_error error, const char *name, const char *cause)
 {
-    char why[MESSAGE_SIZE / 4];
+    char why[MESSAGE_SIZE / 2];
 
     snprintf(why, sizeof why, "\"%.400s\": %s", name, cause);
     return fail(vm, request, error, why);
@@ -103,6 +111,7 @@ struct job {
     struct line line;
     enum write_mode mode;
     struct value string;
+    const char *refusal;
 };
 
 static bool has_memory_for(void (*work)(void *), struct job *job)
@@ -121,19 +130,57 @@ static bool is_too_long(const char *name)
     return characters > LONGEST_NAME;
 }
 
-static bool is_utf16(struct contents contents)
-{
-    return contents.size >= 2 && (memcmp(contents.bytes, "\xFF\xFE", 2) == 0 ||
-                                  memcmp(contents.bytes, "\xFE\xFF", 2) == 0);
-}
-
 static void take_contents(void *context)
 {
     struct job *job = context;
     struct memory *memory = &job->vm->memory;
+    struct data_stream *stream = job->stream;
 
-    lines_parse(memory, &job->stream->lines, job->contents.bytes, job->contents.size);
-    job->stream->path = memory_copy(memory, job->path, strlen(job->path));
+    stream->opened = (struct opened_file){ .is_known = true,
+                                           .is_missing = !job->contents.bytes,
+                                           .hash = contents_hash(job->contents),
+                                           .is_whole = job->mode == WRITE_INSERTS };
+    if (job->mode == WRITE_REPLACES)
+        memory_free(memory, job->contents.bytes);
+    else
+        job->refusal = lines_parse(memory, &stream->lines, job->contents);
+    stream->opened.count = stream->lines.count;
+    if (!job->refusal)
+        stream->path = memory_copy(memory, job->path, strlen(job->path));
+}
+
+static bool is_first_warning(struct vm *vm, const char *path)
+{
+    uint32_t known = vm->files.warned.list.texts.count;
+
+    return path_set_add(&vm->memory, &vm->files.warned, path) > known;
+}
+
+static struct phrase missing_phrase(const struct vm *vm)
+{
+    char folder[PATH_MAX];
+    struct phrase phrase;
+
+    sandbox_name_folder(&vm->host, folder);
+    snprintf(phrase.text, sizeof phrase.text, "there is no such file in the folder %.800s%s",
+             folder, vm->host.files ? "" : "; --files names another");
+    return phrase;
+}
+
+/* An exit that says nothing would leave results that were made from no data. */
+static void warn_of_missing(struct vm *vm, const char *path, const char *what)
+{
+    if (is_first_warning(vm, path))
+        vm_note(vm, "%s: warning: the model %s, but %s", path, what, missing_phrase(vm).text);
+}
+
+/* Without --files it cannot be, but a model that handles errors should get as far as the WRITE,
+ * which says so. */
+static bool may_be_creating(struct vm *vm, struct data_request request, enum open_purpose purpose)
+{
+    if (purpose != OPEN_FOR_EITHER)
+        return purpose == OPEN_FOR_REPLACING;
+    return (vm->host.files || request.handles_errors) && survey_may_write(vm, request.number);
 }
 
 static enum data_error fail_to_open(struct vm *vm, struct data_request request, const char *name,
@@ -148,10 +195,14 @@ static enum data_error fail_to_open(struct vm *vm, struct data_request request, 
 }
 
 static enum data_error load_file(struct vm *vm, struct data_request request,
-                                 struct data_stream *stream, const char *name)
+                                 struct data_stream *stream, const char *name,
+                                 enum open_purpose purpose)
 {
     char path[PATH_MAX];
-    struct job job = { .vm = vm, .stream = stream, .path = path };
+    struct job job = { .vm = vm,
+                       .stream = stream,
+                       .path = path,
+                       .mode = purpose == OPEN_FOR_REPLACING ? WRITE_REPLACES : WRITE_INSERTS };
     int cause = is_too_long(name) ? ENAMETOOLONG : sandbox_locate(&vm->host, name, path);
 
     if (!cause)
@@ -159,33 +210,35 @@ static enum data_error load_file(struct vm *vm, struct data_request request,
     if (cause)
         return fail_to_open(vm, request, name, cause);
     cause = ledger_read(vm, path, &vm->memory, &job.contents);
+    if (cause == ENOENT && !may_be_creating(vm, request, purpose)) {
+        fail_on_file(vm, request, DATA_OPEN_UNREADABLE, name, missing_phrase(vm).text);
+        warn_of_missing(vm, path, "opens this file");
+        return DATA_OPEN_UNREADABLE;
+    }
     if (cause && cause != ENOENT)
         return fail_to_open(vm, request, name, cause);
-    if (is_utf16(job.contents)) {
-        memory_free(&vm->memory, job.contents.bytes);
-        return fail_on_file(vm, request, DATA_OPEN_UNREADABLE, name,
-                            "it is in UTF-16; save it as UTF-8");
-    }
     if (!has_memory_for(take_contents, &job)) {
         lines_free(&vm->memory, &stream->lines);
         return fail_to_open(vm, request, name, ENOMEM);
     }
-    stream->may_be_ahead = vm->files.is_resumed && job.contents.size && !ledger_find(vm, path);
-    return DATA_OK;
+    return job.refusal ? fail_on_file(vm, request, DATA_OPEN_UNREADABLE, name, job.refusal)
+                       : DATA_OK;
 }
 
-enum data_error data_stream_open(struct vm *vm, struct data_request request, const char *name)
+enum data_error data_stream_open(struct vm *vm, struct data_request request, const char *name,
+                                 enum open_purpose purpose)
 {
     struct data_stream *stream = data_stream_numbered(vm, request.number);
 
     if (stream->is_open)
         return DATA_OK;
 
-    enum data_error error = *name ? load_file(vm, request, stream, name) : DATA_OK;
-    if (!error) {
-        stream->is_open = true;
+    enum data_error error = *name ? load_file(vm, request, stream, name, purpose) : DATA_OK;
+    stream->is_open = !error;
+    if (error)
+        stream->opened = (struct opened_file){ 0 };
+    else if (!stream->is_error_unseen)
         stream->error = DATA_OK;
-    }
     return error;
 }
 
@@ -206,17 +259,26 @@ static struct line printing_part(struct line line)
 static void make_string(void *context)
 {
     struct job *job = context;
+    struct vm *vm = job->vm;
+    struct data_stream *stream = job->stream;
 
-    job->string = string_make(job->vm, job->line.bytes, job->line.length);
+    if (stream->path && !stream->input)
+        stream->input = path_set_add(&vm->memory, &vm->files.inputs, stream->path);
+    job->string = string_make(vm, job->line.bytes, job->line.length);
+    string_set_origin(vm, job->string,
+                      (struct string_origin){ stream->input, (uint32_t)stream->position });
 }
 
 struct value data_stream_read(struct vm *vm, struct data_request request)
 {
     struct data_stream *stream = find_open(vm, request.number);
-    struct job job = { .vm = vm, .string = unspecified_value() };
+    struct job job = { .vm = vm, .stream = stream, .string = unspecified_value() };
 
     if (!stream) {
         fail(vm, request, DATA_READ_NOT_OPEN, not_open);
+    } else if (stream->opened.is_missing) {
+        warn_of_missing(vm, stream->path, "reads this file as an empty one");
+        stream->opened.is_missing = false;
     } else if ((uint64_t)stream->position <= stream->lines.count) {
         job.line = printing_part(lines_get(&stream->lines, (size_t)stream->position - 1));
         if (has_memory_for(make_string, &job))
@@ -225,6 +287,41 @@ struct value data_stream_read(struct vm *vm, struct data_request request)
             fail(vm, request, DATA_READ_NO_MEMORY, sandbox_explain(ENOMEM));
     }
     return job.string;
+}
+
+void data_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for)
+{
+    const char *path = vm->files.inputs.list.texts.at[string.origin.input - 1];
+    const char *rest = end + strspn(end, " \t");
+    bool has_number = end != string.bytes;
+    bool is_grouped = *end == ' ' && strspn(end + 1, "0123456789") == 3;
+    /* A blank line, a remark and further columns are common, and mostly mean no harm. */
+    bool is_mild = has_number ? (rest > end && !is_grouped) || *end == ';' : !*rest;
+    const char *cause = !*rest                        ? "it is empty, and counts as 0"
+                        : *rest == '"' && !has_number ? "it is in quotation marks"
+                        : !has_number                 ? "it does not start with one"
+                        : *end == ',' ? "a comma could mark decimals, thousands or another number; "
+                                        "write numbers as 1200.5"
+                        : is_grouped  ? "a blank could mark thousands, or another number"
+                        : is_mild     ? "only the number that it starts with counts"
+                                      : "it goes on after its number";
+    char message[MESSAGE_SIZE / 4];
+
+    snprintf(message, sizeof message,
+             "line %" PRIu32 " of \"%.400s\" has \"%.60s\", which is used as a number: %s",
+             string.origin.line, path, string.bytes, cause);
+    if (!is_mild && !is_asked_for)
+        fault(vm, "%s", message);
+    if (is_first_warning(vm, path))
+        vm_note(vm, "warning: %s", message);
+}
+
+static void note_insertion(struct opened_file *opened, size_t at)
+{
+    if (opened->count && at <= opened->first)
+        opened->first++;
+    else if (at < opened->first + opened->count)
+        opened->is_whole = false;
 }
 
 static void put_line(void *context)
@@ -237,24 +334,15 @@ static void put_line(void *context)
         ledger_enter(job->vm, stream->path);
     if (job->mode == WRITE_REPLACES) {
         lines_replace(&job->vm->memory, &stream->lines, at, job->line);
+        stream->opened.is_whole = false;
     } else {
         at = at < stream->lines.count ? at : stream->lines.count;
         lines_insert(&job->vm->memory, &stream->lines, (size_t)at, job->line);
+        note_insertion(&stream->opened, (size_t)at);
     }
+    stream->opened.is_missing = false;
     stream->position = (int64_t)at + 2;
     stream->is_unsaved = stream->path != NULL;
-}
-
-/* The sandbox is asked at the first line, so that a long run is not made in vain. */
-static void begin_writing(struct vm *vm, struct data_stream *stream)
-{
-    stop_if_refused(vm, "write", stream->path, sandbox_check_write(&vm->host, stream->path));
-    if (stream->may_be_ahead)
-        vm_note(vm,
-                "%s: warning: the snapshot has no record of this file; if the run wrote to it "
-                "after the snapshot was taken, those lines are still there",
-                stream->path);
-    stream->may_be_ahead = false;
 }
 
 enum data_error data_stream_write(struct vm *vm, struct data_request request, struct value text,
@@ -271,8 +359,10 @@ enum data_error data_stream_write(struct vm *vm, struct data_request request, st
 
     if (!job.stream)
         return fail(vm, request, DATA_WRITE_NOT_OPEN, not_open);
+    /* The sandbox is asked at the first line, so that a long run is not made in vain. */
     if (job.stream->path && !job.stream->is_unsaved)
-        begin_writing(vm, job.stream);
+        stop_if_refused(vm, "write", job.stream->path,
+                        sandbox_check_write(&vm->host, job.stream->path));
     return has_memory_for(put_line, &job)
                ? DATA_OK
                : fail(vm, request, DATA_WRITE_NO_MEMORY, sandbox_explain(ENOMEM));
@@ -287,8 +377,10 @@ int64_t data_stream_seek(struct vm *vm, int64_t number, int64_t position)
 {
     struct data_stream *stream = find_open(vm, number);
 
-    if (!stream)
-        stop(vm, number, DATA_SEEK_NOT_OPEN, not_open);
+    if (!stream) {
+        fail(vm, (struct data_request){ .number = number }, DATA_SEEK_NOT_OPEN, not_open);
+        return 0;
+    }
 
     int64_t before = stream->position;
     stream->position = position < 1 ? 1 : position;
@@ -300,23 +392,39 @@ int64_t data_stream_seek(struct vm *vm, int64_t number, int64_t position)
 /* There is one attempt, so that a failure is reported once. */
 static void save_at_close(struct vm *vm, struct data_request request, struct data_stream *stream)
 {
-    int cause = ledger_write(vm, stream->path, &stream->lines);
+    struct stored stored = stream_store(vm, stream);
 
     stream->is_unsaved = false;
-    if (!cause)
+    if (!stored.cause)
         return;
-    stop_if_refused(vm, "write", stream->path, cause);
-    fail_on_file(vm, request, DATA_CLOSE_UNWRITABLE, stream->path, sandbox_explain(cause));
+    stop_if_refused(vm, "write", stream->path, stored.cause);
+    fail_on_file(vm, request, DATA_CLOSE_UNWRITABLE, stream->path, stored.why);
     /* Many a model's error exit says nothing, and lines are lost here. */
-    vm_note(vm, "%s: warning: the model could not write this file: %s", stream->path,
-            sandbox_explain(cause));
+    vm_note(vm, "%s: warning: the model could not write this file: %s", stream->path, stored.why);
+}
+
+/* The CLOSE that was to collect the error has not done so. */
+static void warn_if_unseen(struct vm *vm, struct data_stream *stream)
+{
+    if (stream->is_error_unseen)
+        vm_note(vm,
+                "warning: data stream %" PRId64 " has had an error (code %d), which no CLOSE has "
+                "collected",
+                stream->number, stream->error);
+    stream->is_error_unseen = false;
 }
 
 enum data_error data_stream_close(struct vm *vm, struct data_request request)
 {
     struct data_stream *stream = data_stream_numbered(vm, request.number);
 
-    if (!stream->is_open)
+    if (!request.handles_errors && stream->is_error_unseen) {
+        stream->is_error_unseen = false;
+        stop(vm, request.number, stream->error,
+             "that happened earlier, and this CLOSE does not keep the code");
+    }
+    /* The exit of an OPEN that has failed often leads to the CLOSE. */
+    if (!stream->is_open && !stream->error)
         fail(vm, request, DATA_CLOSE_NOT_OPEN, not_open);
     else if (stream->is_unsaved)
         save_at_close(vm, request, stream);
@@ -326,20 +434,20 @@ enum data_error data_stream_close(struct vm *vm, struct data_request request)
     return error;
 }
 
-static bool save_at_end(struct vm *vm, struct data_stream *stream)
+static bool save_at_end(struct vm *vm, struct data_stream *stream,
+                        struct stored (*store)(struct vm *, struct data_stream *))
 {
-    int cause = ledger_write(vm, stream->path, &stream->lines);
+    struct stored stored = store(vm, stream);
     size_t used = strlen(vm->message);
 
-    stream->is_unsaved = cause != 0;
-    if (cause)
+    if (stored.cause)
         snprintf(vm->message + used, sizeof vm->message - used,
                  "%scannot write \"%s\", still open as data stream %" PRId64 ": %s",
-                 used ? "\n" : "", stream->path, stream->number, sandbox_explain(cause));
-    return !cause;
+                 used ? "\n" : "", stream->path, stream->number, stored.why);
+    return !stored.cause;
 }
 
-bool data_streams_save(struct vm *vm)
+static bool save_all(struct vm *vm, struct stored (*store)(struct vm *, struct data_stream *))
 {
     struct files *files = &vm->files;
     size_t limit = vm->memory.limit;
@@ -353,13 +461,24 @@ bool data_streams_save(struct vm *vm)
     /* By number, as two streams may share a file. No line is dropped for the sake of the limit. */
     vm->memory.limit = 0;
     struct map_entry *order = map_sorted_entries(&vm->memory, &files->stream_by_number);
-    vm->memory.limit = limit;
     for (uint32_t i = 0; i < files->streams.count; i++) {
         struct data_stream *stream = &files->streams.at[order[i].value - 1];
 
-        if (stream->is_unsaved && !save_at_end(vm, stream))
+        warn_if_unseen(vm, stream);
+        if (stream->is_unsaved && !save_at_end(vm, stream, store))
             all_saved = false;
     }
     memory_free(&vm->memory, order);
+    vm->memory.limit = limit;
     return all_saved;
+}
+
+bool data_streams_save(struct vm *vm)
+{
+    return save_all(vm, stream_store);
+}
+
+bool data_streams_set_aside(struct vm *vm)
+{
+    return save_all(vm, stream_set_aside);
 }

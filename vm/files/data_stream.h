@@ -1,7 +1,8 @@
 /* Data streams: numbered lists of lines, which blocks and procedures share.
  *
- * An operation that fails returns its code if the model handles errors there, and is an error stop
- * otherwise. What the sandbox refuses is always an error stop. */
+ * An operation that fails returns its code if the model handles errors there, or has a CLOSE that
+ * keeps the stream's code, and is an error stop otherwise. What the sandbox refuses is always an
+ * error stop. */
 #ifndef VM_FILES_DATA_STREAM_H
 #define VM_FILES_DATA_STREAM_H
 
@@ -15,8 +16,12 @@ struct data_request {
 
 enum write_mode { WRITE_INSERTS, WRITE_REPLACES };
 
+/* What a file is opened for. Only GPSS/H says; a missing file can be meant only for writing. */
+enum open_purpose { OPEN_FOR_EITHER, OPEN_FOR_READING, OPEN_FOR_REPLACING };
+
 /* An empty name makes a memory stream. A stream that is open already stays as it is. */
-enum data_error data_stream_open(struct vm *vm, struct data_request request, const char *name);
+enum data_error data_stream_open(struct vm *vm, struct data_request request, const char *name,
+                                 enum open_purpose purpose);
 /* Returns the stream's first error. */
 enum data_error data_stream_close(struct vm *vm, struct data_request request);
 
@@ -24,7 +29,7 @@ enum data_error data_stream_close(struct vm *vm, struct data_request request);
 struct value data_stream_read(struct vm *vm, struct data_request request);
 enum data_error data_stream_write(struct vm *vm, struct data_request request, struct value text,
                                   enum write_mode mode);
-/* Returns the position before. Errors: the stream is not open. */
+/* Returns the position before. */
 int64_t data_stream_seek(struct vm *vm, int64_t number, int64_t position);
 
 /* The stream of that number, which starts out closed. Valid until another is made or closed. */
@@ -33,6 +38,14 @@ struct data_stream *data_stream_numbered(struct vm *vm, int64_t number);
 /* At the end of a run, writes the files of the streams that are still open, and leaves them open.
  * False if any failed: the VM's message then says which, after that of an error stop. */
 bool data_streams_save(struct vm *vm);
+
+/* For a run that is given up: their lines go beside those files. Fails in the same way. */
+bool data_streams_set_aside(struct vm *vm);
+
+/* For a line of a file, or a part of one, that is used as a number, which ends at `end`, and is not
+ * wholly one. Warns. Errors: the number is likely to be wrong, unless the model has asked for it.
+ */
+void data_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for);
 
 bool data_stream_is_open(struct vm *vm, int64_t number);
 

@@ -1,59 +1,110 @@
 #include "vm/files/ledger.h"
 
 #include <errno.h>
+#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
+#include "common/file.h"
 #include "vm/core/fault.h"
 #include "vm/files/sandbox.h"
 #include "vm/files/survey.h"
 
 /* The key that the path has in the map, or would get. */
-static int64_t key_of(const struct files *files, const char *path)
+static int64_t key_of(const struct path_set *set, const char *path)
 {
     for (uint64_t key = XXH3_64bits(path, strlen(path));; key++) {
-        uint32_t place = map_get(&files->entry_by_hash, (int64_t)key);
+        uint32_t number = map_get(&set->by_hash, (int64_t)key);
 
-        if (!place || strcmp(files->ledger.at[place - 1].path, path) == 0)
+        if (!number || strcmp(set->list.texts.at[number - 1], path) == 0)
             return (int64_t)key;
     }
 }
 
-struct ledger_entry *ledger_find(const struct vm *vm, const char *path)
+uint32_t path_set_find(const struct path_set *set, const char *path)
 {
-    uint32_t place = map_get(&vm->files.entry_by_hash, key_of(&vm->files, path));
-
-    return place ? &vm->files.ledger.at[place - 1] : NULL;
+    return map_get(&set->by_hash, key_of(set, path));
 }
 
-/* Of a file that is not listed. */
+uint32_t path_set_add(struct memory *memory, struct path_set *set, const char *path)
+{
+    int64_t key = key_of(set, path);
+    uint32_t number = map_get(&set->by_hash, key);
+
+    if (number)
+        return number;
+
+    const char *copy = memory_copy(memory, path, strlen(path));
+    /* Room first, so that running out of memory leaves the list and the map in step. */
+    vector_reserve(memory, &set->list.texts, 1);
+    map_put(memory, &set->by_hash, key, set->list.texts.count + 1);
+    vector_push(memory, &set->list.texts, copy);
+    return set->list.texts.count;
+}
+
+uint64_t contents_hash(struct contents contents)
+{
+    return XXH3_64bits(contents.bytes, contents.size);
+}
+
+static struct written_file *find(const struct vm *vm, const char *path)
+{
+    uint32_t number = path_set_find(&vm->files.written_paths, path);
+
+    return number ? &vm->files.written.at[number - 1] : NULL;
+}
+
+/* Of a file that is not listed. In a pattern's last step, * stands for any text. */
 static bool was_absent(const struct vm *vm, const char *path)
 {
     FOR_EACH (pattern, &vm->files.patterns.texts) {
-        if (sandbox_fits(*pattern, path))
+        size_t folder = (size_t)(path_base(*pattern) - *pattern);
+
+        if (strncmp(*pattern, path, folder) == 0 &&
+            fnmatch(*pattern + folder, path + folder, FNM_PATHNAME | FNM_PERIOD | FNM_CASEFOLD) ==
+                0)
             return true;
     }
     return false;
 }
 
-struct ledger_entry *ledger_enter(struct vm *vm, const char *path)
+static void list(struct vm *vm, const char *path, struct contents restored)
 {
-    struct files *files = &vm->files;
-    int64_t key = key_of(files, path);
-    uint32_t place = map_get(&files->entry_by_hash, key);
+    vector_reserve(&vm->memory, &vm->files.written, 1);
+    path_set_add(&vm->memory, &vm->files.written_paths, path);
+    vector_push(&vm->memory, &vm->files.written, (struct written_file){ .restored = restored });
+}
 
-    if (place)
-        return &files->ledger.at[place - 1];
+void ledger_restore(struct vm *vm, const struct gpssvm_file *file)
+{
+    const void *bytes = file->size ? (const void *)file->bytes : "";
 
-    struct ledger_entry entry = { .path = memory_copy(&vm->memory, path, strlen(path)) };
-    if (was_absent(vm, path))
-        entry.restored.bytes = (uint8_t *)memory_copy(&vm->memory, "", 0);
-    /* Room first, so that running out of memory leaves the list and the map in step. */
-    vector_reserve(&vm->memory, &files->ledger, 1);
-    map_put(&vm->memory, &files->entry_by_hash, key, files->ledger.count + 1);
-    vector_push(&vm->memory, &files->ledger, entry);
-    return vector_last(&files->ledger);
+    if (!find(vm, file->path))
+        list(vm, file->path,
+             (struct contents){ (uint8_t *)memory_copy(&vm->memory, bytes, file->size),
+                                file->size });
+}
+
+void ledger_enter(struct vm *vm, const char *path)
+{
+    if (find(vm, path))
+        return;
+    if (was_absent(vm, path)) {
+        ledger_restore(vm, &(struct gpssvm_file){ .path = path });
+        return;
+    }
+    list(vm, path, (struct contents){ 0 });
+    if (!vm->host.before_first_write)
+        return;
+
+    struct memory scratch = { .limit = vm->host.max_memory };
+    struct contents now;
+    int cause = sandbox_read(&vm->host, path, &scratch, &now);
+    if (!cause || cause == ENOENT)
+        vm->host.before_first_write(vm->host.context,
+                                    &(struct gpssvm_file){ path, now.bytes, now.size });
+    memory_release(&scratch);
 }
 
 struct copying {
@@ -73,8 +124,9 @@ static void copy(void *context)
 int ledger_read(const struct vm *vm, const char *path, struct memory *memory,
                 struct contents *contents)
 {
-    const struct ledger_entry *entry = ledger_find(vm, path);
+    const struct written_file *entry = find(vm, path);
 
+    *contents = (struct contents){ 0 };
     if (!entry && was_absent(vm, path))
         return ENOENT;
     if (entry && entry->is_written)
@@ -91,30 +143,52 @@ int ledger_read(const struct vm *vm, const char *path, struct memory *memory,
     return memory_guard(memory, copy, &copying) == GUARD_DONE ? 0 : ENOMEM;
 }
 
-static bool has_moved_on(const struct vm *vm, const struct ledger_entry *entry)
+static bool are_equal(struct contents a, struct contents b)
 {
-    struct memory scratch = { .limit = vm->host.max_memory };
-    struct contents now, then = entry->restored;
-    bool differs = sandbox_read(&vm->host, entry->path, &scratch, &now) == 0 &&
-                   (now.size != then.size || memcmp(now.bytes, then.bytes, now.size) != 0);
-
-    memory_release(&scratch);
-    return differs;
+    return a.size == b.size && (!a.size || memcmp(a.bytes, b.bytes, a.size) == 0);
 }
 
-int ledger_write(struct vm *vm, const char *path, const struct lines *lines)
+/* What has come into the file since the snapshot may be this run's own doing, or anyone's. */
+static int keep_later_version(struct vm *vm, const char *path, struct written_file *entry,
+                              struct contents wanted)
 {
-    struct ledger_entry *entry = ledger_find(vm, path);
-    bool undoes_changes = entry && entry->restored.bytes && has_moved_on(vm, entry);
-    int cause = sandbox_write(&vm->host, path, lines);
+    struct memory scratch = { .limit = vm->host.max_memory };
+    struct contents now;
+    char aside[PATH_MAX];
+    int cause = sandbox_read(&vm->host, path, &scratch, &now);
+    bool is_at_stake = now.size && !are_equal(now, entry->restored) && !are_equal(now, wanted);
 
+    if (is_at_stake) {
+        cause = sandbox_set_aside(&vm->host, path, now, aside);
+        entry->aside_hash = contents_hash(now);
+    }
+    memory_release(&scratch);
+    if (cause || !is_at_stake)
+        return cause == ENOENT ? 0 : cause;
+    entry->aside = memory_copy(&vm->memory, aside, strlen(aside));
+    vm_note(vm,
+            "%s: note: this file had changed since the snapshot, and goes on from what it held "
+            "then; %s keeps the later version, unless the run writes that again",
+            path, aside);
+    return 0;
+}
+
+int ledger_write(struct vm *vm, const char *path, struct contents contents)
+{
+    struct written_file *entry = find(vm, path);
+    int cause = entry && entry->restored.bytes && !entry->aside && !vm->host.undoes_own_lines
+                    ? keep_later_version(vm, path, entry, contents)
+                    : 0;
+
+    if (!cause)
+        cause = sandbox_write(&vm->host, path, contents);
     if (cause || !entry)
         return cause;
-    if (undoes_changes)
-        vm_note(vm,
-                "%s: note: this file had changed since the snapshot; it now goes on from what "
-                "it held then",
-                path);
+    if (entry->aside && entry->aside_hash == contents_hash(contents)) {
+        sandbox_remove(&vm->host, entry->aside);
+        memory_free(&vm->memory, entry->aside);
+        entry->aside = NULL;
+    }
     memory_free(&vm->memory, entry->restored.bytes);
     entry->restored = (struct contents){ 0 };
     entry->is_written = true;
@@ -133,12 +207,9 @@ int ledger_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size
         cause = ledger_read(vm, path, &vm->memory, &contents);
     if (cause)
         return cause;
-    *size = contents.size;
-    *bytes = malloc(contents.size + 1);
-    if (*bytes)
-        memcpy(*bytes, contents.bytes, contents.size);
+    cause = contents_export(contents, bytes, size);
     memory_free(&vm->memory, contents.bytes);
-    return *bytes ? 0 : ENOMEM;
+    return cause;
 }
 
 static int compare_paths(const void *a, const void *b)
@@ -159,64 +230,39 @@ static void sort_without_repeats(struct name_list *list)
     list->texts.count = kept;
 }
 
-/* Adds the paths and the patterns that the model's text shows. */
-static void foresee(const struct vm *vm, struct memory *scratch, struct name_list *paths,
-                    struct name_list *patterns)
+static void add_named_outputs(const struct vm *vm, struct memory *scratch, struct name_list *paths)
 {
-    struct name_list names = survey_writable_names(&vm->program, scratch);
+    struct name_list names = survey_named_outputs(&vm->program, scratch);
     char path[PATH_MAX];
 
-    sort_without_repeats(&names);
     FOR_EACH (name, &names.texts) {
-        if (sandbox_locate(&vm->host, *name, path) != 0 || sandbox_check_write(&vm->host, path))
-            continue;
-
-        struct name_list *list = sandbox_is_pattern(path) ? patterns : paths;
-        vector_push(scratch, &list->texts, memory_copy(scratch, path, strlen(path)));
+        if (!sandbox_locate(&vm->host, *name, path) && !sandbox_check_write(&vm->host, path))
+            vector_push(scratch, &paths->texts, memory_copy(scratch, path, strlen(path)));
     }
 }
 
-/* False if there is no telling which files fit. */
-static bool expand(const struct vm *vm, const char *pattern, struct memory *scratch,
-                   struct name_list *paths)
+struct carried_files ledger_collect(const struct vm *vm, struct memory *scratch)
 {
-    struct name_list found = { 0 };
-    int cause = sandbox_list(&vm->host, pattern, scratch, &found);
-
-    FOR_EACH (path, &found.texts) {
-        if (!was_absent(vm, *path) && !sandbox_check_write(&vm->host, *path))
-            vector_push(scratch, &paths->texts, *path);
-    }
-    return !cause || cause == ENOENT;
-}
-
-struct cargo ledger_collect(const struct vm *vm, struct memory *scratch)
-{
-    struct cargo cargo = { 0 };
-    struct name_list paths = { 0 }, patterns = { 0 };
+    struct carried_files carried = { 0 };
+    struct name_list paths = { 0 };
 
     if (vm->host.files)
-        foresee(vm, scratch, &paths, &patterns);
-    FOR_EACH (pattern, &patterns.texts) {
-        if (expand(vm, *pattern, scratch, &paths))
-            vector_push(scratch, &cargo.patterns.texts, *pattern);
-    }
-    FOR_EACH (pattern, &vm->files.patterns.texts)
-        vector_push(scratch, &cargo.patterns.texts, *pattern);
-    FOR_EACH (entry, &vm->files.ledger)
-        vector_push(scratch, &paths.texts, entry->path);
-    sort_without_repeats(&cargo.patterns);
+        add_named_outputs(vm, scratch, &paths);
+    FOR_EACH (path, &vm->files.written_paths.list.texts)
+        vector_push(scratch, &paths.texts, *path);
     sort_without_repeats(&paths);
 
     FOR_EACH (path, &paths.texts) {
-        struct carried_file file = { .path = *path };
-        int cause = ledger_read(vm, *path, scratch, &file.contents);
+        const struct written_file *entry = find(vm, *path);
+        struct contents contents = entry ? entry->restored : (struct contents){ 0 };
+        int cause = contents.bytes ? 0 : ledger_read(vm, *path, scratch, &contents);
 
         if (cause == ENOMEM)
             memory_exhausted(scratch);
         /* What cannot be read cannot be opened, and so will not be written. */
         if (!cause || cause == ENOENT)
-            vector_push(scratch, &cargo.files, file);
+            vector_push(scratch, &carried.files,
+                        (struct gpssvm_file){ *path, contents.bytes, contents.size });
     }
-    return cargo;
+    return carried;
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/encoding.h"
+
 enum { END_OF_FILE_MARK = 0x1A, LEAST_WORTH_COMPACTING = 4096 };
 
 static const char byte_order_mark[] = "\xEF\xBB\xBF";
@@ -122,16 +124,30 @@ static size_t skip_line_end(const uint8_t *bytes, size_t at, size_t size)
     return end < size && bytes[end] == '\n' ? end + 1 : at + 1;
 }
 
-void lines_parse(struct memory *memory, struct lines *lines, uint8_t *bytes, size_t size)
+const char *lines_parse(struct memory *memory, struct lines *lines, struct contents contents)
 {
-    size_t mark_size = strlen(byte_order_mark);
+    const uint8_t *bytes = contents.bytes;
+    size_t size = contents.size, mark_size = strlen(byte_order_mark);
 
-    lines->text = (struct line_text){ bytes, size, size };
-    lines->has_byte_order_mark =
-        size >= mark_size && memcmp(bytes, byte_order_mark, mark_size) == 0;
+    lines->text = (struct line_text){ contents.bytes, size, size };
+
+    const char *refusal = decode_marked_text(memory, &bytes, &size);
+    if (!refusal && size > 1 && !bytes[0] != !bytes[1] && memchr(bytes + 2, 0, size - 2))
+        refusal = "it is not text, or is in UTF-16 without a byte-order mark; save it as UTF-8";
+    if (refusal) {
+        lines_free(memory, lines);
+        return refusal;
+    }
+
+    bool is_marked = size >= mark_size && memcmp(bytes, byte_order_mark, mark_size) == 0;
+    lines->has_byte_order_mark = is_marked || bytes != contents.bytes;
+    if (bytes != contents.bytes) {
+        memory_free(memory, contents.bytes);
+        lines->text = (struct line_text){ (uint8_t *)bytes, size, size };
+    }
     while (size && bytes[size - 1] == END_OF_FILE_MARK)
         size--;
-    for (size_t at = lines->has_byte_order_mark ? mark_size : 0; at < size;) {
+    for (size_t at = is_marked ? mark_size : 0; at < size;) {
         size_t end = at;
 
         while (end < size && bytes[end] != '\r' && bytes[end] != '\n')
@@ -139,18 +155,24 @@ void lines_parse(struct memory *memory, struct lines *lines, uint8_t *bytes, siz
         *add_lines(memory, lines, lines->count, 1) = (struct extent){ at, end - at };
         at = skip_line_end(bytes, end, size);
     }
+    return NULL;
 }
 
-void lines_print(const struct lines *lines, FILE *out)
+struct contents lines_join(struct memory *memory, const struct lines *lines)
 {
-    if (lines->has_byte_order_mark)
-        fputs(byte_order_mark, out);
+    size_t size = lines->has_byte_order_mark ? strlen(byte_order_mark) : 0;
+    uint8_t *bytes = memory_resize(memory, NULL, size + lines->text.size + 2 * lines->count, 1);
+
+    memcpy(bytes, byte_order_mark, size);
     for (size_t at = 0; at < lines->count; at++) {
         struct line line = lines_get(lines, at);
 
-        fwrite(line.bytes, 1, line.length, out);
-        fputs("\r\n", out);
+        memcpy(bytes + size, line.bytes, line.length);
+        size += line.length;
+        bytes[size++] = '\r';
+        bytes[size++] = '\n';
     }
+    return (struct contents){ bytes, size };
 }
 
 void lines_free(struct memory *memory, struct lines *lines)

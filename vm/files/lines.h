@@ -6,9 +6,7 @@
 #ifndef VM_FILES_LINES_H
 #define VM_FILES_LINES_H
 
-#include <stdio.h>
-
-#include "common/memory.h"
+#include "common/folder.h"
 
 struct line {
     const char *bytes; /* no NUL follows them */
@@ -29,10 +27,11 @@ struct lines {
     bool has_byte_order_mark;
 };
 
-/* Fills an empty list from a file's bytes, and takes over their allocation. */
-void lines_parse(struct memory *memory, struct lines *lines, uint8_t *bytes, size_t size);
+/* Fills an empty list from a file's bytes, and takes over their allocation. UTF-16 becomes UTF-8.
+ * Returns null, or why they are no text. */
+const char *lines_parse(struct memory *memory, struct lines *lines, struct contents contents);
 /* As a file, with CR LF after each line. */
-void lines_print(const struct lines *lines, FILE *out);
+struct contents lines_join(struct memory *memory, const struct lines *lines);
 
 /* Valid until the list changes. */
 struct line lines_get(const struct lines *lines, size_t at);

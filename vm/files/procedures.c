@@ -38,8 +38,8 @@ struct value data_stream_call(struct vm *vm, enum library_code code, const struc
 
     switch (code) {
     case LIBRARY_OPEN:
-        return integer_value(
-            data_stream_open(vm, request, to_text(vm, arguments[1], digits).bytes));
+        return integer_value(data_stream_open(vm, request, to_text(vm, arguments[1], digits).bytes,
+                                              OPEN_FOR_EITHER));
     case LIBRARY_CLOSE:
         return integer_value(data_stream_close(vm, request));
     case LIBRARY_WRITE:

@@ -1,58 +1,55 @@
-/* The files that a model may reach. Nothing else in the VM's library touches the file system.
- *
- * A name is what a model says. A path is where that leads: relative to the model's folder, and
- * free of links. Paths also come from snapshots, so every call checks its path afresh.
- * Each call returns 0, an errno value, or one of the causes below. */
+/* The files that a model may reach, by the host's rules. Nothing else in the VM's library touches
+ * the file system. Names, paths and causes are those of common/folder.h, with these besides. */
 #ifndef VM_FILES_SANDBOX_H
 #define VM_FILES_SANDBOX_H
 
-#include <limits.h>
-
-#include "vm/files/types.h"
+#include "common/folder.h"
 #include "vm/gpssvm.h"
 
 enum sandbox_cause {
-    SANDBOX_NOT_REGULAR = -1,
-    /* The refusals, which no model may handle. */
-    SANDBOX_ABSOLUTE = -2,
-    SANDBOX_PARENT = -3,
-    SANDBOX_OUTSIDE = -4,
-    SANDBOX_HIDDEN = -5,
-    SANDBOX_READ_ONLY = -6,
-    SANDBOX_RESERVED = -7,
-    SANDBOX_OUTPUT = -8,
+    SANDBOX_ABSOLUTE = FOLDER_OUTSIDE - 1,
+    SANDBOX_PARENT = FOLDER_OUTSIDE - 2,
+    SANDBOX_HIDDEN = FOLDER_OUTSIDE - 3,
+    SANDBOX_READ_ONLY = FOLDER_OUTSIDE - 4,
+    SANDBOX_WRITES_HIDDEN = FOLDER_OUTSIDE - 5,
+    SANDBOX_WRITES_MODEL = FOLDER_OUTSIDE - 6,
+    SANDBOX_RESERVED = FOLDER_OUTSIDE - 7,
+    SANDBOX_OUTPUT = FOLDER_OUTSIDE - 8,
 };
 
+/* No model may handle a refusal. */
 static inline bool sandbox_is_refusal(int cause)
 {
-    return cause <= SANDBOX_ABSOLUTE;
+    return cause <= FOLDER_OUTSIDE;
 }
 
 const char *sandbox_explain(int cause);
+
+/* Where names start, as an absolute path for a message. */
+void sandbox_name_folder(const struct gpssvm_host *host, char folder[PATH_MAX]);
 
 /* The file need not exist. */
 int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_MAX]);
 
 /* Refuses a file that the host is going to replace. */
 int sandbox_check_read(const struct gpssvm_host *host, const char *path);
-
-/* The bytes belong to `memory`; if that has no room, the cause is ENOMEM. */
 int sandbox_read(const struct gpssvm_host *host, const char *path, struct memory *memory,
                  struct contents *contents);
-
-/* A pattern is a path in whose last step, and only there, * stands for any text. */
-bool sandbox_is_pattern(const char *path);
-bool sandbox_fits(const char *pattern, const char *path);
-/* Adds the paths that fit a pattern. They belong to `memory`. */
-int sandbox_list(const struct gpssvm_host *host, const char *pattern, struct memory *memory,
-                 struct name_list *paths);
 
 /* Whether the rules allow writing there. */
 int sandbox_check_write(const struct gpssvm_host *host, const char *path);
 /* Replaces the file as a whole, or leaves it as it was. */
-int sandbox_write(const struct gpssvm_host *host, const char *path, const struct lines *lines);
+int sandbox_write(const struct gpssvm_host *host, const char *path, struct contents contents);
 /* Reads what that wrote, which is in the host's own folder if it has one. */
 int sandbox_read_written(const struct gpssvm_host *host, const char *path, struct memory *memory,
                          struct contents *contents);
+
+/* Writes what would otherwise be lost to a new file beside that one: PATH.~1~, or the next. */
+int sandbox_set_aside(const struct gpssvm_host *host, const char *path, struct contents contents,
+                      char aside[PATH_MAX]);
+void sandbox_remove(const struct gpssvm_host *host, const char *aside);
+
+/* Keeps other runs from writing the file, until folder_unlock. */
+int sandbox_lock(const struct gpssvm_host *host, const char *path);
 
 #endif

@@ -1,6 +1,6 @@
 #include "vm/files/survey.h"
 
-#include <limits.h>
+#include <math.h>
 #include <string.h>
 
 #include "vm/core/fault.h"
@@ -10,11 +10,12 @@ enum { COMPUTED_STREAM = 0 };
 
 struct opening {
     int64_t stream;
-    const struct instruction *name; /* the last of its expression */
+    const char *name; /* null if it is computed */
 };
 
 struct stream_set {
     struct map members;
+    VECTOR(int64_t) list;
     bool has_unnumbered; /* a member that could be any stream */
 };
 
@@ -22,14 +23,17 @@ struct survey {
     const struct program *program;
     struct memory *memory;
     VECTOR(struct opening) openings;
-    struct stream_set written;
-    struct stream_set maybe_in_memory;
+    struct stream_set written, maybe_in_memory, keeping_code;
+    struct map plus_results; /* the last instructions of PLUS blocks */
+    bool runs_text;          /* by DoCommand, which may write anything */
 };
 
 static void set_add(struct memory *memory, struct stream_set *set, int64_t stream)
 {
-    if (!map_get(&set->members, stream))
+    if (!map_get(&set->members, stream)) {
         map_put(memory, &set->members, stream, 1);
+        vector_push(memory, &set->list, stream);
+    }
     set->has_unnumbered |= stream <= 0;
 }
 
@@ -60,7 +64,7 @@ static void add_opening(struct survey *survey, int64_t stream, const struct inst
     const char *name = last ? literal_given_by(survey->program, last) : "";
 
     if (!name || *name)
-        vector_push(survey->memory, &survey->openings, (struct opening){ stream, last });
+        vector_push(survey->memory, &survey->openings, (struct opening){ stream, name });
     if (!name || !*name)
         set_add(survey->memory, &survey->maybe_in_memory, stream);
 }
@@ -88,16 +92,24 @@ static void visit_named_file(struct survey *survey, const struct statement *stat
 
 static void visit_statement(struct survey *survey, const struct statement *statement)
 {
+    const struct instruction *first = operand_end(survey->program, statement, 0);
+
     visit_named_file(survey, statement);
-    if (statement->verb != BLOCK_OPEN && statement->verb != BLOCK_WRITE)
+    if (statement->verb == BLOCK_PLUS && first &&
+        !map_get(&survey->plus_results, first - survey->program->code.at))
+        map_put(survey->memory, &survey->plus_results, first - survey->program->code.at, 1);
+    if (statement->verb != BLOCK_OPEN && statement->verb != BLOCK_WRITE &&
+        statement->verb != BLOCK_CLOSE)
         return;
 
     const struct instruction *number = operand_end(survey->program, statement, 1);
     int64_t stream = number ? stream_given_by(number) : 1;
     if (statement->verb == BLOCK_OPEN)
-        add_opening(survey, stream, operand_end(survey->program, statement, 0));
-    else
+        add_opening(survey, stream, first);
+    else if (statement->verb == BLOCK_WRITE)
         set_add(survey->memory, &survey->written, stream);
+    else if (first || operand_end(survey->program, statement, 2))
+        set_add(survey->memory, &survey->keeping_code, stream);
 }
 
 /* The end of the argument before this one, which the verifier has shown to be there. */
@@ -108,12 +120,24 @@ static const struct instruction *argument_before(const struct instruction *at)
     return at;
 }
 
+/* A call that is a statement, or all of a PLUS block, has nowhere to leave its result. */
+static bool is_result_kept(const struct survey *survey, const struct instruction *call)
+{
+    return call[1].opcode != OP_POP &&
+           !map_get(&survey->plus_results, call - survey->program->code.at);
+}
+
 static void visit_instruction(struct survey *survey, const struct instruction *at)
 {
-    if (at->opcode == OP_LIBRARY && at->kind == LIBRARY_OPEN)
+    if (at->opcode != OP_LIBRARY)
+        return;
+    if (at->kind == LIBRARY_OPEN)
         add_opening(survey, stream_given_by(argument_before(at - 1)), at - 1);
-    if (at->opcode == OP_LIBRARY && at->kind == LIBRARY_WRITE)
+    if (at->kind == LIBRARY_WRITE)
         set_add(survey->memory, &survey->written, stream_given_by(argument_before(at - 1)));
+    if (at->kind == LIBRARY_CLOSE && is_result_kept(survey, at))
+        set_add(survey->memory, &survey->keeping_code, stream_given_by(at - 1));
+    survey->runs_text |= at->kind == LIBRARY_DOCOMMAND;
 }
 
 static struct survey survey_take(const struct program *program, struct memory *scratch)
@@ -129,85 +153,84 @@ static struct survey survey_take(const struct program *program, struct memory *s
     return survey;
 }
 
-static bool is_catenation(const struct instruction *at)
+static void set_free(struct memory *memory, struct stream_set *set)
 {
-    return at->opcode == OP_LIBRARY &&
-           (at->kind == LIBRARY_CATENATE || at->kind == LIBRARY_POLYCATENATE);
+    map_free(memory, &set->members);
+    vector_free(memory, &set->list);
 }
 
-/* What an expression's text must look like. An expression that is too long is "*". */
-static const char *pattern_given_by(const struct survey *survey, const struct instruction *last)
+static void survey_free(struct survey *survey)
 {
-    enum { MOST_INSTRUCTIONS = 64 };
-    const char *pattern = "";
-    unsigned parts = 1;
-
-    /* Backwards through the code; `inner` values are still owed to a part that is not known. */
-    for (int inner = 0, steps = 0; parts || inner; last--) {
-        const char *part = literal_given_by(survey->program, last);
-
-        if (++steps > MOST_INSTRUCTIONS)
-            return "*";
-        if (inner) {
-            inner += (int)instruction_pops(last) - (int)opcode_table[last->opcode].pushes;
-        } else if (is_catenation(last)) {
-            parts += last->count - 1U;
-        } else {
-            parts--;
-            inner = (int)instruction_pops(last) + 1 - (int)opcode_table[last->opcode].pushes;
-            pattern = memory_format(survey->memory, "%.*s%s", PATH_MAX, part ? part : "*", pattern);
-        }
-    }
-    return pattern;
-}
-
-static bool has_extension(const char *pattern)
-{
-    const char *dot = strrchr(pattern, '.');
-
-    return dot && dot[1] && !strpbrk(dot, "* ");
-}
-
-/* Every string, and every catenation that looks like a file's name. */
-static void add_possible_names(const struct survey *survey, struct name_list *names)
-{
-    const struct program *program = survey->program;
-
-    FOR_EACH (string, &program->strings)
-        vector_push(survey->memory, &names->texts, program_text(program, *string));
-    FOR_EACH (at, &program->code) {
-        const char *pattern = is_catenation(at) ? pattern_given_by(survey, at) : "";
-
-        if (has_extension(pattern))
-            vector_push(survey->memory, &names->texts, pattern);
-    }
-}
-
-struct name_list survey_writable_names(const struct program *program, struct memory *scratch)
-{
-    struct survey survey = survey_take(program, scratch);
-    struct name_list names = { 0 };
-    bool has_unknown_name = false;
-
-    FOR_EACH (opening, &survey.openings) {
-        if (!set_may_hold(&survey.written, opening->stream))
-            continue;
-
-        const char *pattern = pattern_given_by(&survey, opening->name);
-        if (pattern[strspn(pattern, "*")])
-            vector_push(scratch, &names.texts, pattern);
-        else
-            has_unknown_name = true;
-    }
-    if (has_unknown_name)
-        add_possible_names(&survey, &names);
-    return names;
+    vector_free(survey->memory, &survey->openings);
+    map_free(survey->memory, &survey->plus_results);
+    set_free(survey->memory, &survey->written);
+    set_free(survey->memory, &survey->maybe_in_memory);
+    set_free(survey->memory, &survey->keeping_code);
 }
 
 static bool is_plainly_written(const struct survey *survey, int64_t stream)
 {
     return stream != COMPUTED_STREAM && map_get(&survey->written.members, stream) &&
            !set_may_hold(&survey->maybe_in_memory, stream);
+}
+
+struct name_list survey_named_outputs(const struct program *program, struct memory *scratch)
+{
+    struct survey survey = survey_take(program, scratch);
+    struct name_list names = { 0 };
+    struct map first_opening = { 0 }; /* of each stream: index + 1 */
+    struct stream_set shared = { 0 }; /* streams that are opened on several names */
+
+    for (uint32_t i = 0; i < survey.openings.count; i++) {
+        struct opening opening = survey.openings.at[i];
+        uint32_t first = map_get(&first_opening, opening.stream);
+        const char *other = first ? survey.openings.at[first - 1].name : NULL;
+
+        if (!first)
+            map_put(scratch, &first_opening, opening.stream, i + 1);
+        else if (!other || !opening.name || strcmp(other, opening.name) != 0)
+            set_add(scratch, &shared, opening.stream);
+    }
+    if (map_get(&first_opening, COMPUTED_STREAM))
+        return names;
+    FOR_EACH (opening, &survey.openings) {
+        if (opening->name && is_plainly_written(&survey, opening->stream) &&
+            !map_get(&shared.members, opening->stream))
+            vector_push(scratch, &names.texts, opening->name);
+    }
+    return names;
+}
+
+/* Names have their values by now. One that has not been used yet will get a number of its own. */
+static bool set_may_hold_now(const struct vm *vm, const struct stream_set *set, int64_t number)
+{
+    FOR_EACH (stream, &set->list) {
+        const struct name_value *name = *stream < 0 ? &vm->names.at[-1 - *stream] : NULL;
+
+        if (!name ? *stream == number || *stream == COMPUTED_STREAM
+                  : name->varies || (value_is_number(name->value) &&
+                                     trunc(number_as_real(name->value)) == (double)number))
+            return true;
+    }
+    return false;
+}
+
+bool survey_may_write(struct vm *vm, int64_t number)
+{
+    struct survey survey = survey_take(&vm->program, &vm->memory);
+    bool may = survey.runs_text || set_may_hold_now(vm, &survey.written, number);
+
+    survey_free(&survey);
+    return may;
+}
+
+bool survey_may_keep_code(struct vm *vm, int64_t number)
+{
+    struct survey survey = survey_take(&vm->program, &vm->memory);
+    bool may = set_may_hold_now(vm, &survey.keeping_code, number);
+
+    survey_free(&survey);
+    return may;
 }
 
 void survey_check(struct vm *vm)
@@ -217,18 +240,16 @@ void survey_check(struct vm *vm)
     vm->files.is_surveyed = true;
 
     struct survey survey = survey_take(&vm->program, &vm->memory);
-    const struct opening *found = NULL;
+    const char *found = NULL;
     FOR_EACH (opening, &survey.openings) {
         /* Of several files on one stream, the output tends to come last. */
         if (is_plainly_written(&survey, opening->stream))
-            found = opening;
+            found = opening->name;
     }
+    survey_free(&survey);
     if (found)
         fault(vm,
               "the model writes to a data stream that it opens on the file \"%s\", which it may "
               "not do without --files FOLDER; the run has not been started",
-              literal_given_by(&vm->program, found->name));
-    vector_free(&vm->memory, &survey.openings);
-    map_free(&vm->memory, &survey.written.members);
-    map_free(&vm->memory, &survey.maybe_in_memory.members);
+              found);
 }

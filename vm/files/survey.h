@@ -1,13 +1,16 @@
-/* What a model's text shows about the files that it writes, without running it. */
+/* What a model's text shows about its data streams, without running it. */
 #ifndef VM_FILES_SURVEY_H
 #define VM_FILES_SURVEY_H
 
 #include "vm/core/vm.h"
 
-/* The names under which the model may open a stream that it may write. Of a name that is put
- * together, * stands for each part that is not known. If one comes out of a variable, any of the
- * model's strings could be it. The list belongs to `scratch`. */
-struct name_list survey_writable_names(const struct program *program, struct memory *scratch);
+/* The files that the model names literally, each on a stream that it writes and opens on nothing
+ * else. The list belongs to `scratch`. */
+struct name_list survey_named_outputs(const struct program *program, struct memory *scratch);
+
+/* Whether some statement could write to that stream, or close it and keep its error code. */
+bool survey_may_write(struct vm *vm, int64_t number);
+bool survey_may_keep_code(struct vm *vm, int64_t number);
 
 /* Spares the user a run in vain. Errors: the host allows no writing, and some WRITE can only be
  * meant for a file. */

@@ -22,29 +22,26 @@ const char *file_path(struct vm *vm, uint32_t name)
     return path.type == VALUE_STRING ? string_of(vm, path).bytes : unqualified_name(vm, name);
 }
 
-struct data_request file_for_reading(struct vm *vm, uint32_t name)
+struct data_stream *file_for_reading(struct vm *vm, uint32_t name)
 {
     struct data_request request = request_for(name);
 
-    data_stream_open(vm, request, file_path(vm, name));
-    if (data_stream_numbered(vm, request.number)->is_unsaved)
+    data_stream_open(vm, request, file_path(vm, name), OPEN_FOR_READING);
+
+    struct data_stream *stream = data_stream_numbered(vm, request.number);
+    if (stream->is_unsaved)
         fault(vm, "cannot read \"%s\" while it is being written; CLOSE it first",
               file_path(vm, name));
-    return request;
+    return stream;
 }
 
 struct data_request file_for_writing(struct vm *vm, uint32_t name)
 {
     struct data_request request = request_for(name);
-    bool is_new = !is_open(vm, name);
 
-    data_stream_open(vm, request, file_path(vm, name));
+    data_stream_open(vm, request, file_path(vm, name), OPEN_FOR_REPLACING);
 
     struct data_stream *stream = data_stream_numbered(vm, request.number);
-    if (is_new) {
-        lines_free(&vm->memory, &stream->lines);
-        stream->may_be_ahead = false;
-    }
     if ((uint64_t)stream->position <= stream->lines.count)
         fault(vm, "cannot write \"%s\" while it is being read; CLOSE it first",
               file_path(vm, name));

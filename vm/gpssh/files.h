@@ -10,7 +10,7 @@
 const char *file_path(struct vm *vm, uint32_t name);
 
 /* Errors: the sandbox refuses the file; it is open for the other purpose. */
-struct data_request file_for_reading(struct vm *vm, uint32_t name);
+struct data_stream *file_for_reading(struct vm *vm, uint32_t name);
 /* What the file held before is dropped. */
 struct data_request file_for_writing(struct vm *vm, uint32_t name);
 

@@ -1,12 +1,8 @@
 /* GETLIST and BGETLIST: numbers read from a new line of a file, and from further ones if need be.
  */
-#include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
-
 #include "vm/blocks/handlers.h"
-#include "vm/core/evaluator/strings.h"
 #include "vm/entities/matrix.h"
+#include "vm/gpssh/cells.h"
 #include "vm/gpssh/data.h"
 #include "vm/gpssh/files.h"
 #include "vm/gpssh/jump.h"
@@ -14,65 +10,52 @@
 
 enum { LONGEST_QUOTATION = 40 };
 
-static const char separators[] = " \t,";
-
 struct input {
     struct vm *vm;
     struct term *terms;
-    struct data_request request;
-    char *line;
-    const char *rest;
+    struct data_stream *stream; /* no other is opened or closed meanwhile */
+    struct cells cells;
     struct term *exit; /* END= or ERR=, once it is to be taken */
 };
-
-static int64_t lines_read(const struct input *input)
-{
-    return data_stream_numbered(input->vm, input->request.number)->position - 1;
-}
 
 static bool read_line(struct input *input)
 {
     struct vm *vm = input->vm;
-    struct value line = data_stream_read(vm, input->request);
+    struct data_stream *stream = input->stream;
 
-    if (line.type == VALUE_STRING) {
-        memory_free(&vm->memory, input->line);
-        input->rest = input->line =
-            memory_copy(&vm->memory, string_of(vm, line).bytes, string_of(vm, line).length);
+    if ((uint64_t)stream->position <= stream->lines.count) {
+        input->cells = cells_of_line(stream, (size_t)stream->position++ - 1);
         return true;
     }
     input->exit = &input->terms[B];
     if (!term_is_given(input->exit))
         fault(vm,
               "cannot read \"%s\": %s, and there is no END=", file_path(vm, input->terms[A].name),
-              lines_read(input) ? "its data have run out" : "it is missing or empty");
+              stream->lines.count ? "its data have run out" : "it is empty");
+    return false;
+}
+
+static bool reject(struct input *input, struct line text, const char *why)
+{
+    input->exit = &input->terms[C];
+    if (!term_is_given(input->exit))
+        fault(input->vm, "line %zu of \"%s\" has \"%.*s\" where %s%s", input->cells.line + 1,
+              file_path(input->vm, input->terms[A].name),
+              text.length < LONGEST_QUOTATION ? (int)text.length : LONGEST_QUOTATION, text.bytes,
+              why ? "numbers belong: " : "a number belongs", why ? why : "");
     return false;
 }
 
 static bool read_number(struct input *input, struct value *number)
 {
-    while (!input->rest[strspn(input->rest, separators)]) {
+    struct cell_reading cell;
+
+    while ((cell = cells_next(&input->cells)).outcome == CELL_IS_PAST_END) {
         if (!read_line(input))
             return false;
     }
-
-    const char *start = input->rest + strspn(input->rest, separators);
-    size_t length = strcspn(start, separators);
-    char *end;
-    double real = strtod(start, &end);
-    input->rest = start + length;
-    if (end == input->rest && strspn(start, "+-.0123456789Ee") == length && isfinite(real)) {
-        int64_t integer = strtoll(start, &end, 10);
-        *number = end == input->rest && (double)integer == real ? integer_value(integer)
-                                                                : real_value(real);
-        return true;
-    }
-    input->exit = &input->terms[C];
-    if (!term_is_given(input->exit))
-        fault(input->vm, "line %" PRId64 " of \"%s\" has \"%.*s\" where a number belongs",
-              lines_read(input), file_path(input->vm, input->terms[A].name),
-              length < LONGEST_QUOTATION ? (int)length : LONGEST_QUOTATION, start);
-    return false;
+    *number = cell.number;
+    return cell.outcome == CELL_IS_NUMBER || reject(input, cell.text, cell.fault);
 }
 
 /* (X | P) entity | MX entity row column */
@@ -110,12 +93,15 @@ static bool read_item(struct list *list)
 /* Returns the exit to take, or null. */
 static struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms)
 {
-    struct input input = { vm, terms, .request = file_for_reading(vm, terms[A].name) };
+    struct input input = { vm, terms, .stream = file_for_reading(vm, terms[A].name) };
     struct list list = { vm, statement, verb_list_start(statement->verb), read_item, &input };
 
     if (read_line(&input))
         list_walk(&list);
-    memory_free(&vm->memory, input.line);
+    if (!input.exit && cells_rest_is_doubtful(&input.cells))
+        reject(&input, input.cells.text,
+               "its comma could mark decimals; write them after a point, or put a blank after a "
+               "comma that separates");
     return input.exit;
 }
 

@@ -57,7 +57,7 @@ static bool walk_loop(struct list *list)
         fault(vm, "with a step of 0 the loop in this list would never end");
     set_counter(vm, counter, first);
     while (compare_values(vm, counter->value, last) != beyond) {
-        stall_count(vm, 1);
+        stall_step(vm);
         if (!list_walk(list))
             return false;
         list->at = body;

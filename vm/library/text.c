@@ -271,6 +271,14 @@ static struct value call_on_one(struct vm *vm, enum library_code code,
     }
 }
 
+/* A part of a file's line is still that file's data. */
+static struct value with_origin_of(struct vm *vm, struct value whole, struct value part)
+{
+    if (whole.type == VALUE_STRING && part.type == VALUE_STRING)
+        string_set_origin(vm, part, string_of(vm, whole).origin);
+    return part;
+}
+
 static struct value call_on_two(struct vm *vm, enum library_code code,
                                 const struct value *arguments)
 {
@@ -299,7 +307,7 @@ struct value text_call(struct vm *vm, enum library_code code, const struct value
     case LIBRARY_DATATYPE:
         return data_type(vm, arguments[0]);
     case LIBRARY_VALUE:
-        return real_value(to_real(vm, arguments[0]));
+        return real_value(number_as_real(leading_number(vm, arguments[0])));
     case LIBRARY_STRING:
     case LIBRARY_CATENATE:
     case LIBRARY_POLYCATENATE:
@@ -310,6 +318,6 @@ struct value text_call(struct vm *vm, enum library_code code, const struct value
     case LIBRARY_STRINGCOMPARE:
         return call_on_two(vm, code, arguments);
     default:
-        return call_on_one(vm, code, arguments);
+        return with_origin_of(vm, arguments[0], call_on_one(vm, code, arguments));
     }
 }

@@ -123,6 +123,9 @@ struct value archive_value(struct archive *archive, struct value value);
 /* The result has no NUL after it. */
 const char *archive_text(struct archive *archive, const char *text, uint32_t *length);
 
+/* Null is saved as "". The sandbox checks a path whenever it is used. */
+void archive_path(struct archive *archive, const char *path, char restored[PATH_MAX]);
+
 /* An entity of that class, by its id; or with `may_be_absent`, null. */
 void *archive_entity(struct archive *archive, const void *entity, enum role class,
                      bool may_be_absent);
@@ -152,5 +155,6 @@ void archive_settings(struct archive *archive);
 void archive_lost_delays(struct archive *archive);
 void archive_small_variables(struct archive *archive);
 void archive_repeats(struct archive *archive);
+void archive_opened_files(struct archive *archive);
 
 #endif

@@ -18,16 +18,6 @@ static struct line archive_bytes(struct archive *archive, const void *bytes, siz
     return (struct line){ bytes, (size_t)length };
 }
 
-/* The sandbox checks a path whenever it is used. */
-static void archive_path(struct archive *archive, const char *path, char restored[PATH_MAX])
-{
-    uint32_t length = path ? (uint32_t)strlen(path) : 0;
-    const char *text = archive_text(archive, path ? path : "", &length);
-
-    archive_require(archive, length < PATH_MAX, "a path is too long");
-    snprintf(restored, PATH_MAX, "%.*s", (int)length, text);
-}
-
 static void archive_lines(struct archive *archive, struct lines *lines)
 {
     uint64_t count = archive_unsigned(archive, lines->count, 0, UINT64_MAX, "a count");
@@ -59,12 +49,19 @@ static void archive_stream(struct archive *archive, struct data_stream *stream)
     archive_lines(archive, &stream->lines);
 }
 
+/* Null when restoring. */
+static const struct map_entry *stream_order(struct archive *archive)
+{
+    return archive->in
+               ? NULL
+               : map_sorted_entries(archive->out->memory, &archive->vm->files.stream_by_number);
+}
+
 static void archive_streams(struct archive *archive)
 {
     const struct files *files = &archive->vm->files;
     uint32_t count = archive_count(archive, files->streams.count, "data streams");
-    const struct map_entry *order =
-        archive->in ? NULL : map_sorted_entries(archive->out->memory, &files->stream_by_number);
+    const struct map_entry *order = stream_order(archive);
     int64_t previous = 0;
 
     for (uint32_t i = 0; i < count; i++) {
@@ -77,45 +74,43 @@ static void archive_streams(struct archive *archive)
     }
 }
 
-static void archive_files(struct archive *archive, const struct cargo *cargo)
+static void archive_files(struct archive *archive, const struct carried_files *carried)
 {
     struct vm *vm = archive->vm;
-    uint32_t count = archive_count(archive, cargo->files.count, "files");
+    const struct name_list *listed = &vm->files.written_paths.list;
+    uint32_t count = archive_count(archive, carried->files.count, "files");
 
     for (uint32_t i = 0; i < count; i++) {
-        struct carried_file file =
-            cargo->files.at ? cargo->files.at[i] : (struct carried_file){ 0 };
+        struct gpssvm_file file =
+            carried->files.at ? carried->files.at[i] : (struct gpssvm_file){ 0 };
         char path[PATH_MAX];
 
         archive_path(archive, file.path, path);
 
-        struct line held = archive_bytes(archive, file.contents.bytes, file.contents.size);
+        struct line held = archive_bytes(archive, file.bytes, file.size);
         if (!archive->in)
             continue;
-        archive_require(archive, strcmp(i ? vector_last(&vm->files.ledger)->path : "", path) < 0,
+        archive_require(archive, strcmp(i ? *vector_last(&listed->texts) : "", path) < 0,
                         "files are out of order");
-
-        struct ledger_entry *entry = ledger_enter(vm, path);
-        entry->restored.bytes = (uint8_t *)memory_copy(&vm->memory, held.bytes, held.length);
-        entry->restored.size = held.length;
+        ledger_restore(vm, &(struct gpssvm_file){ path, (const uint8_t *)held.bytes, held.length });
     }
 }
 
-static void archive_patterns(struct archive *archive, const struct name_list *saved)
+static void archive_patterns(struct archive *archive)
 {
     struct memory *memory = &archive->vm->memory;
-    struct name_list *restored = &archive->vm->files.patterns;
-    uint32_t count = archive_count(archive, saved->texts.count, "patterns");
+    struct name_list *patterns = &archive->vm->files.patterns;
+    uint32_t count = archive_count(archive, patterns->texts.count, "patterns");
 
     for (uint32_t i = 0; i < count; i++) {
         char pattern[PATH_MAX];
 
-        archive_path(archive, saved->texts.at ? saved->texts.at[i] : NULL, pattern);
+        archive_path(archive, archive->in ? NULL : patterns->texts.at[i], pattern);
         if (!archive->in)
             continue;
-        archive_require(archive, strcmp(i ? restored->texts.at[i - 1] : "", pattern) < 0,
+        archive_require(archive, strcmp(i ? patterns->texts.at[i - 1] : "", pattern) < 0,
                         "patterns are out of order");
-        vector_push(memory, &restored->texts, memory_copy(memory, pattern, strlen(pattern)));
+        vector_push(memory, &patterns->texts, memory_copy(memory, pattern, strlen(pattern)));
     }
 }
 
@@ -123,19 +118,59 @@ static void archive_patterns(struct archive *archive, const struct name_list *sa
 void archive_data_streams(struct archive *archive)
 {
     struct files *files = &archive->vm->files;
-    struct cargo cargo = { 0 };
+    struct carried_files carried = { 0 };
 
-    if (archive->in)
-        files->is_resumed = true;
-    else
-        cargo = ledger_collect(archive->vm, archive->out->memory);
-    if (archive->in ? !reader_left(archive->in)
-                    : !(files->streams.count || cargo.files.count || cargo.patterns.texts.count))
+    if (!archive->in)
+        carried = ledger_collect(archive->vm, archive->out->memory);
+    if (!archive_has_section(archive, files->streams.count || carried.files.count ||
+                                          files->patterns.texts.count))
         return;
     archive_streams(archive);
-    archive_files(archive, &cargo);
-    archive_patterns(archive, &cargo.patterns);
+    archive_files(archive, &carried);
+    archive_patterns(archive);
     archive_require(archive,
-                    files->streams.count || files->ledger.count || files->patterns.texts.count,
+                    files->streams.count || files->written.count || files->patterns.texts.count,
                     "the section of data streams should be empty");
+}
+
+static void archive_opened_file(struct archive *archive, struct data_stream *stream)
+{
+    struct opened_file *opened = &stream->opened;
+
+    stream->is_error_unseen = archive_bool(archive, stream->is_error_unseen);
+    opened->is_known = stream->path && archive_bool(archive, opened->is_known);
+    if (!opened->is_known)
+        return;
+    opened->is_missing = archive_bool(archive, opened->is_missing);
+    opened->hash = archive_fixed(archive, opened->hash);
+    opened->is_whole = archive_bool(archive, opened->is_whole);
+    if (!opened->is_whole)
+        return;
+    opened->first =
+        (size_t)archive_unsigned(archive, opened->first, 0, stream->lines.count, "a line");
+    opened->count = (size_t)archive_unsigned(
+        archive, opened->count, 0, stream->lines.count - opened->first, "a count of lines");
+}
+
+static bool has_opened_files(const struct files *files)
+{
+    FOR_EACH (stream, &files->streams) {
+        if (stream->is_error_unseen || stream->opened.is_known)
+            return true;
+    }
+    return false;
+}
+
+void archive_opened_files(struct archive *archive)
+{
+    struct files *files = &archive->vm->files;
+
+    if (!archive_has_section(archive, has_opened_files(files)))
+        return;
+
+    /* Restored streams stand in the order of their numbers. */
+    const struct map_entry *order = stream_order(archive);
+    for (uint32_t i = 0; i < files->streams.count; i++)
+        archive_opened_file(archive, &files->streams.at[order ? order[i].value - 1 : i]);
+    archive_require(archive, has_opened_files(files), "the section of open files should be empty");
 }

@@ -4,6 +4,7 @@
 #include "common/image.h"
 #include "vm/core/evaluator/strings.h"
 #include "vm/core/load.h"
+#include "vm/files/ledger.h"
 #include "vm/snapshot/texts.h"
 
 enum { IMAGE_SECTION, OPTIONS_SECTION, REPEATS_SECTION = 21 };
@@ -23,7 +24,8 @@ static void (*const sections[])(struct archive *) = {
     archive_continuous,
     archive_data_streams,
     archive_series,
-    [15] = archive_warmup,
+    archive_opened_files,
+    archive_warmup,
     archive_capacities,
     archive_removed_owners,
     archive_settings,
@@ -53,7 +55,7 @@ static void save_section(void *context, unsigned number, struct writer *out)
     archive->out = out;
     if (number == IMAGE_SECTION)
         begin_saving(archive);
-    else if (sections[number])
+    else
         sections[number](archive);
 }
 
@@ -82,9 +84,8 @@ static void restore_sections(void *context)
 
     restoring->scratch.guard = restoring->vm->memory.guard;
     for (size_t number = OPTIONS_SECTION; number < COUNT_OF(sections); number++) {
-        if (sections[number])
-            sections[number](&(struct archive){
-                .vm = restoring->vm, .in = &restoring->readers[number], .sharing = &sharing });
+        sections[number](&(struct archive){
+            .vm = restoring->vm, .in = &restoring->readers[number], .sharing = &sharing });
     }
 }
 
@@ -110,4 +111,29 @@ void snapshot_read(struct vm *vm, const uint8_t *bytes, size_t size, struct prob
     envelope_close(restoring.readers, COUNT_OF(sections));
     strings_unpin(vm);
     load_standard_entities(vm);
+}
+
+void snapshot_amend(struct vm *blank, struct reader snapshot, const struct gpssvm_file *file,
+                    struct writer *out)
+{
+    struct reader readers[COUNT_OF(sections)];
+
+    envelope_open(snapshot, FILE_SNAPSHOT, readers, COUNT_OF(readers));
+
+    size_t whole = envelope_begin(out, FILE_SNAPSHOT);
+    for (size_t number = 0; number < COUNT_OF(sections); number++) {
+        struct reader *in = &readers[number];
+        size_t mark = section_begin(out, (uint8_t)number);
+
+        /* That section relies on no other. */
+        if (sections[number] == archive_data_streams) {
+            archive_data_streams(&(struct archive){ .vm = blank, .in = in });
+            ledger_restore(blank, file);
+            archive_data_streams(&(struct archive){ .vm = blank, .out = out });
+        } else if (reader_left(in)) {
+            write_bytes(out, in->at, reader_left(in));
+        }
+        section_end(out, mark);
+    }
+    envelope_end(out, whole);
 }

@@ -15,4 +15,9 @@ bool snapshot_write(struct vm *vm, struct memory *scratch, struct outlet outlet)
 /* Fills a new VM, or refuses (codec.h) the file. */
 void snapshot_read(struct vm *vm, const uint8_t *bytes, size_t size, struct problem *problem);
 
+/* Copies a snapshot, with a file added to those that it carries. `blank` is a VM without a model,
+ * which is good for nothing afterwards. */
+void snapshot_amend(struct vm *blank, struct reader snapshot, const struct gpssvm_file *file,
+                    struct writer *out);
+
 #endif

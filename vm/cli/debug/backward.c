@@ -66,7 +66,7 @@ static enum gpssvm_status run_to(struct debugger *debugger, uint64_t entries, bo
         if (lays_moments && status == GPSSVM_PAUSED && gpssvm_block_entries(vm) < entries)
             debugger_pass_time(debugger, seconds);
     }
-    debugger->has_error_stop = status == GPSSVM_ERROR_STOP;
+    debugger_note_status(debugger, status);
     return status;
 }
 
@@ -100,15 +100,16 @@ static bool go_to(struct debugger *debugger, struct spot spot)
     while (scout.spot.attempt < spot.attempt && status == GPSSVM_PAUSED && !signals_stop_request())
         status = gpssvm_run(debugger_vm(debugger), 1, INFINITY);
     watch(debugger, NULL);
-    debugger->has_error_stop |= status == GPSSVM_ERROR_STOP;
+    debugger_note_status(debugger, status);
     return true;
 }
 
 static bool undo_error_stop(struct debugger *debugger)
 {
-    struct spot spot;
+    struct spot spot = { .entries = gpssvm_block_entries(debugger_vm(debugger)) };
 
-    return find_last_attempt(debugger, gpssvm_block_entries(debugger_vm(debugger)), &spot) &&
+    /* Looking for the very attempt would enter an endless procedure again. */
+    return (debugger->is_given_up || find_last_attempt(debugger, spot.entries, &spot)) &&
            go_to(debugger, spot);
 }
 

@@ -75,10 +75,8 @@ static void command_continue(struct debugger *debugger)
 {
     if (can_go_on(debugger))
         forward_run(debugger, (struct goal){ .entries = UINT64_MAX, .time = INFINITY });
-    else if (gpssvm_progress(debugger_vm(debugger)).is_halted || debugger->has_error_stop)
+    else if (!debugger_has_ended(debugger))
         statements_obey(debugger, " CONTINUE");
-    else
-        puts("The model has no commands left; START N runs it further.");
 }
 
 static void command_until(struct debugger *debugger, char *operand)

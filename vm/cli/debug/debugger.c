@@ -26,6 +26,22 @@ bool debugger_require_life(struct debugger *debugger)
                              debugger->timeline.count ? "; 'back' undoes it" : "");
 }
 
+bool debugger_has_ended(const struct debugger *debugger)
+{
+    struct gpssvm_progress progress = gpssvm_progress(debugger_vm(debugger));
+
+    if (!progress.is_finished || progress.is_halted || debugger->has_error_stop)
+        return false;
+    puts("The model has no commands left; START N runs it further.");
+    return true;
+}
+
+void debugger_note_status(struct debugger *debugger, enum gpssvm_status status)
+{
+    debugger->is_given_up |= status == GPSSVM_GIVEN_UP;
+    debugger->has_error_stop |= status == GPSSVM_ERROR_STOP || status == GPSSVM_GIVEN_UP;
+}
+
 void debugger_show_news(struct debugger *debugger)
 {
     struct gpssvm_news news = gpssvm_news(debugger_vm(debugger));
@@ -43,13 +59,17 @@ void debugger_adopt(struct debugger *debugger, struct gpssvm *vm)
     gpssvm_destroy(debugger_vm(debugger));
     debugger->invocation->vm = vm;
     debugger->shown = gpssvm_news(vm);
-    debugger->has_error_stop = false;
+    debugger->has_error_stop = debugger->is_given_up = false;
 }
 
 bool debugger_restore(struct debugger *debugger, const char *name, const void *snapshot,
                       size_t size)
 {
-    struct gpssvm *vm = gpssvm_create(debugger->host);
+    struct gpssvm_host host = *debugger->host;
+
+    host.undoes_own_lines = debugger->invocation->is_replaying;
+
+    struct gpssvm *vm = gpssvm_create(&host);
 
     if (vm && gpssvm_restore(vm, snapshot, size) == GPSSVM_OK) {
         debugger_adopt(debugger, vm);

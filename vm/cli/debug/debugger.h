@@ -16,6 +16,7 @@ struct debugger {
     struct stops stops;
     struct gpssvm_news shown;
     bool has_error_stop;
+    bool is_given_up; /* that error stop was an interruption of a procedure */
     bool has_mistake; /* some command has failed */
     bool is_leaving;
 };
@@ -29,6 +30,11 @@ static inline struct gpssvm *debugger_vm(const struct debugger *debugger)
 bool debugger_complain(struct debugger *debugger, const char *format, ...) PRINTF_LIKE(2, 3);
 /* False, with a complaint, after an error stop. */
 bool debugger_require_life(struct debugger *debugger);
+
+/* True, after saying so, if the model has run to its end. */
+bool debugger_has_ended(const struct debugger *debugger);
+/* Records whether gpssvm_run has ended in an error stop. */
+void debugger_note_status(struct debugger *debugger, enum gpssvm_status status);
 
 /* Prints the journal lines and the reports that have not been shown. */
 void debugger_show_news(struct debugger *debugger);

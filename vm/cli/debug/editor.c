@@ -8,8 +8,11 @@
 #include <dlfcn.h>
 #include <histedit.h>
 #include <locale.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <termios.h>
+#include <unistd.h>
 
 #include "vm/cli/debug/commands.h"
 
@@ -35,6 +38,7 @@ static struct editor {
     EditLine *line;
     History *lines;
     const char *prompt;
+    struct termios plain_modes;
 } the_editor;
 
 static bool load(struct editor *editor)
@@ -136,6 +140,21 @@ static unsigned char complete(EditLine *line, int key)
     return result;
 }
 
+/* The shell resets the terminal meanwhile. libedit's own handlers would signal the whole group. */
+static void suspend(int number)
+{
+    struct termios editing_modes;
+    struct sigaction own;
+
+    tcgetattr(STDIN_FILENO, &editing_modes);
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &the_editor.plain_modes);
+    sigaction(number, &(struct sigaction){ .sa_handler = SIG_DFL }, &own);
+    raise(number);
+    sigaction(number, &own, NULL);
+    tcsetattr(STDIN_FILENO, TCSADRAIN, &editing_modes);
+    the_editor.el_set(the_editor.line, EL_REFRESH);
+}
+
 struct editor *editor_open(void)
 {
     struct editor *editor = &the_editor;
@@ -143,6 +162,7 @@ struct editor *editor_open(void)
 
     if (!load(editor))
         return NULL;
+    tcgetattr(STDIN_FILENO, &editor->plain_modes);
     setlocale(LC_CTYPE, ""); /* for names in other scripts */
     editor->line = editor->el_init("gpssvm", stdin, stdout, stderr);
     editor->lines = editor->history_init();
@@ -172,12 +192,17 @@ void editor_close(struct editor *editor)
 const char *editor_read(struct editor *editor, const char *prompt)
 {
     HistEvent event;
+    struct sigaction before;
     int length;
 
     editor->prompt = prompt;
     editor->el_resize(editor->line);
+    sigaction(SIGTSTP,
+              &(struct sigaction){ .sa_handler = suspend, .sa_flags = SA_RESTART | SA_NODEFER },
+              &before);
 
     const char *text = editor->el_gets(editor->line, &length);
+    sigaction(SIGTSTP, &before, NULL);
     if (text && text[strspn(text, " \t\n")])
         editor->history(editor->lines, &event, H_ENTER, text);
     return text;

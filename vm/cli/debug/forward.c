@@ -28,8 +28,8 @@ static bool take_stock(struct debugger *debugger, enum gpssvm_status status)
     struct gpssvm *vm = debugger_vm(debugger);
 
     debugger_show_news(debugger);
-    if (status == GPSSVM_ERROR_STOP) {
-        debugger->has_error_stop = true;
+    debugger_note_status(debugger, status);
+    if (debugger->has_error_stop) {
         invocation_say(debugger->invocation, "%s", gpssvm_message(vm));
         return false;
     }

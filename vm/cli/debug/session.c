@@ -28,7 +28,7 @@ static void begin(struct debugger *debugger)
 static enum gpssvm_status state_of(const struct debugger *debugger)
 {
     if (debugger->has_error_stop)
-        return GPSSVM_ERROR_STOP;
+        return debugger->is_given_up ? GPSSVM_GIVEN_UP : GPSSVM_ERROR_STOP;
     return gpssvm_progress(debugger_vm(debugger)).is_finished ? GPSSVM_OK : GPSSVM_PAUSED;
 }
 
@@ -46,6 +46,7 @@ struct session_end session_run(const struct gpssvm_host *host, struct checkpoint
 
     if (prompt.is_interactive)
         fputs("Type 'help' for the commands, and 'quit' to leave.\n", stderr);
+    invocation->timeline = &debugger.timeline;
     begin(&debugger);
     for (char *command; !debugger.is_leaving && (command = prompt_read(&prompt)); free(command)) {
         commands_interpret(&debugger, command);
@@ -58,6 +59,7 @@ struct session_end session_run(const struct gpssvm_host *host, struct checkpoint
     if (fflush(stdout) != 0 || ferror(stdout))
         end.has_failed = tool_check_write("-", errno ? errno : EIO) != EXIT_DONE;
     prompt_close(&prompt);
+    invocation->timeline = NULL;
     timeline_cut(&debugger.timeline, 0);
     free(debugger.stops.at);
     return end;

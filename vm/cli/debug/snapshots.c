@@ -3,9 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "common/envelope.h"
 #include "vm/cli/debug/where.h"
 #include "vm/cli/prepare.h"
 
@@ -24,24 +22,6 @@ static const char *path_in(struct debugger *debugger, char *operand)
     return NULL;
 }
 
-/* Completion and haste make it easy to name the model itself. */
-static bool holds_other_data(const char *path)
-{
-    struct stat status;
-    uint8_t start[64];
-
-    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || !status.st_size)
-        return false;
-
-    FILE *file = fopen(path, "rbe");
-    if (!file)
-        return true;
-
-    size_t size = fread(start, 1, sizeof start, file);
-    fclose(file);
-    return envelope_kind(start, size) != FILE_SNAPSHOT;
-}
-
 /* Returns why it failed, or null. */
 static const char *save(struct debugger *debugger, const char *path)
 {
@@ -51,9 +31,15 @@ static const char *save(struct debugger *debugger, const char *path)
         return "the results go there";
     if (options->shared.outputs.trace && file_outputs_collide(path, options->shared.outputs.trace))
         return "the trace goes there";
-    if (holds_other_data(path))
-        return "it holds something other than a snapshot";
-    return checkpoint_write(debugger_vm(debugger), path);
+
+    const char *why = checkpoint_knows(debugger->checkpoint, path)
+                          ? NULL
+                          : checkpoint_objection(path, options->shared.max_memory);
+    if (!why)
+        why = checkpoint_write(debugger_vm(debugger), path);
+    if (!why)
+        checkpoint_know(debugger->checkpoint, path);
+    return why;
 }
 
 void snapshots_save(struct debugger *debugger, char *operand)
@@ -94,6 +80,7 @@ void snapshots_load(struct debugger *debugger, char *operand)
     if (debugger_restore(debugger, path, bytes, size)) {
         if (prepare_results(debugger->invocation) != GPSSVM_OK)
             debugger_complain(debugger, "%s", gpssvm_message(debugger_vm(debugger)));
+        checkpoint_know(debugger->checkpoint, path);
         timeline_cut(&debugger->timeline, 0);
         debugger_branch(debugger, 0);
         where_print(debugger, NULL);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/cli/signals.h"
 #include "vm/cli/debug/forward.h"
 
 #define ORIGIN "prompt"
@@ -80,8 +81,14 @@ static bool obey(struct debugger *debugger, struct gpssvm *copy, uint32_t comman
 {
     struct gpssvm_effect effect;
 
-    if (gpssvm_obey(copy, command, &effect) != GPSSVM_OK)
+    if (gpssvm_obey(copy, command, &effect) != GPSSVM_OK) {
+        signals_take_interrupt();
         return discard_failed(debugger, copy);
+    }
+    if (effect.wish == GPSSVM_WISH_STEP && debugger_has_ended(debugger)) {
+        gpssvm_destroy(copy);
+        return false;
+    }
     if (effect.changes_run)
         return keep(debugger, copy) && grant(debugger, effect);
     if (effect.wish == GPSSVM_WISH_NONE)
@@ -97,10 +104,10 @@ void statements_obey(struct debugger *debugger, const char *text)
 
     if (!copy)
         return;
-    debugger->invocation->confines_includes = false;
+    debugger->invocation->includer = INCLUDED_BY_USER;
 
     enum gpssvm_status status = gpssvm_translate(copy, ORIGIN, text, &commands);
-    debugger->invocation->confines_includes = true;
+    debugger->invocation->includer = INCLUDED_BY_RUN;
     if (status != GPSSVM_OK) {
         discard_failed(debugger, copy);
     } else if (commands.end == commands.first + 1) {

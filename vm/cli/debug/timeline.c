@@ -80,6 +80,17 @@ bool timeline_add(struct timeline *timeline, struct gpssvm *vm, struct moment mo
     return true;
 }
 
+void timeline_amend(struct timeline *timeline, const struct gpssvm_file *file)
+{
+    for (size_t i = 0; i < timeline->count; i++) {
+        struct moment *moment = &timeline->moments[i];
+        uint8_t *bytes = (uint8_t *)moment->snapshot;
+
+        gpssvm_amend(&bytes, &moment->size, file);
+        moment->snapshot = (char *)bytes;
+    }
+}
+
 size_t timeline_find(const struct timeline *timeline, uint64_t *entries)
 {
     size_t index = timeline->count - 1;

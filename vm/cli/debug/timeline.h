@@ -36,4 +36,7 @@ size_t timeline_find(const struct timeline *timeline, uint64_t *entries);
 /* Keeps only the first `count`. */
 void timeline_cut(struct timeline *timeline, size_t count);
 
+/* Adds a file that the model is about to write to every moment. */
+void timeline_amend(struct timeline *timeline, const struct gpssvm_file *file);
+
 #endif

@@ -6,26 +6,41 @@
 #include <string.h>
 
 #include "vm/core/evaluator/strings.h"
+#include "vm/files/data_stream.h"
 
 static _Noreturn void fault_unspecified(struct vm *vm)
 {
     fault(vm, "an unspecified value is used");
 }
 
-struct value parse_number(struct vm *vm, struct value not_a_number)
+static struct value read_number(struct vm *vm, struct value not_a_number, bool is_asked_for)
 {
     if (not_a_number.type == VALUE_UNSPECIFIED)
         fault_unspecified(vm);
 
-    const char *text = string_of(vm, not_a_number).bytes;
+    struct string string = string_of(vm, not_a_number);
+    const char *text = string.bytes;
     char *end;
     errno = 0;
-    int64_t integer = strtoll(text, &end, 10);
+    struct value number = integer_value(strtoll(text, &end, 10));
     /* strtod only after digits or a point, as it also reads "inf" and "0x1A". */
     const char *rest = end == text ? text + strspn(text, " \t+-") : end;
-    bool goes_on = *rest == '.' || (end != text && (*rest == 'e' || *rest == 'E'));
 
-    return goes_on || errno ? checked_real(vm, strtod(text, NULL)) : integer_value(integer);
+    if (*rest == '.' || (end != text && (*rest == 'e' || *rest == 'E')) || errno)
+        number = checked_real(vm, strtod(text, &end));
+    if (string.origin.input && (end == text || end[strspn(end, " \t")]))
+        data_doubt_number(vm, string, end, is_asked_for);
+    return number;
+}
+
+struct value parse_number(struct vm *vm, struct value not_a_number)
+{
+    return read_number(vm, not_a_number, false);
+}
+
+struct value leading_number(struct vm *vm, struct value value)
+{
+    return value_is_number(value) ? value : read_number(vm, value, true);
 }
 
 _Noreturn void fault_too_large(struct vm *vm, double real)

@@ -7,6 +7,8 @@
 #include "vm/core/fault.h"
 
 struct value parse_number(struct vm *vm, struct value not_a_number);
+/* The same, where the model has asked for it: a line of a file may then go on after its number. */
+struct value leading_number(struct vm *vm, struct value value);
 COLD _Noreturn void fault_too_large(struct vm *vm, double real);
 
 static ALWAYS_INLINE struct value to_number(struct vm *vm, struct value value)

@@ -37,7 +37,7 @@ void evaluator_check_nesting(struct vm *vm)
     if (vm->nesting > MOST_NESTING)
         fault(vm, "variables and functions nest more than %d deep; is a definition circular?",
               MOST_NESTING);
-    stall_count(vm, 1); /* each level can double the work */
+    stall_step(vm); /* each level can double the work */
 }
 
 static struct value pop(struct vm *vm)
@@ -225,7 +225,7 @@ static struct quick_instruction *call(struct vm *vm, const struct quick_instruct
     if (vm->frames.count == MOST_FRAMES)
         fault(vm, "procedure calls nest more than %d deep; does the recursion never end?",
               MOST_FRAMES);
-    stall_count(vm, 1);
+    stall_step(vm);
     make_room(vm, procedure->local_count);
     vector_push(&vm->memory, &vm->frames, frame);
     while (vm->stack.count < frame.locals + procedure->local_count)
@@ -306,7 +306,7 @@ static ALWAYS_INLINE struct quick_instruction *jump(struct vm *vm,
     struct quick_instruction *target = &vm->code.at[running_procedure(vm)->code.first + at->index];
 
     if (target <= at)
-        stall_count(vm, 1);
+        stall_step(vm);
     return target;
 }
 

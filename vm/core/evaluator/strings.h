@@ -15,6 +15,12 @@ static inline struct string string_of(const struct vm *vm, struct value value)
 struct value string_allocate(struct vm *vm, size_t length, char **bytes);
 struct value string_make(struct vm *vm, const char *bytes, size_t length);
 
+/* Only for a string that has just been made. */
+static inline void string_set_origin(struct vm *vm, struct value value, struct string_origin origin)
+{
+    vm->strings.slots.at[value.string].origin = origin;
+}
+
 /* A pinned string is kept although nothing in the state refers to it. */
 void string_pin(struct vm *vm, struct value value);
 void strings_unpin(struct vm *vm);

@@ -109,3 +109,16 @@ _Noreturn void stall_fault(struct vm *vm)
           "endless loop here; if it is not, raise --max-stall",
           vm->host.max_stall);
 }
+
+void stall_ask_host(struct vm *vm)
+{
+    enum gpssvm_urge urge = vm->host.urge ? vm->host.urge(vm->host.context) : GPSSVM_GO_ON;
+
+    if (urge == GPSSVM_PAUSE && vm->block && vm->block != vm->one_shot) {
+        vm->is_held_up = true;
+        scheduler_interrupt(vm);
+    } else if (urge == GPSSVM_GIVE_UP) {
+        vm->run.is_given_up = true;
+        fault(vm, "the run was interrupted here, in a loop where it cannot be paused or saved");
+    }
+}

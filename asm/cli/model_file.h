@@ -1,0 +1,50 @@
+/* The model that a program is given: reading it, assembling it if it is source text, finding the
+ * files that it includes, and seeing that no output replaces any of them. For the programs only. */
+#ifndef ASM_CLI_MODEL_FILE_H
+#define ASM_CLI_MODEL_FILE_H
+
+#include "common/cli/shared_options.h"
+#include "common/folder.h"
+#include "common/vector.h"
+
+/* The caller fills in the first two, and leaves the rest zero. It must not move once it is open. */
+struct model_file {
+    const char *path;
+    const struct shared_options *options;
+
+    uint8_t *bytes; /* an image or a snapshot, from malloc */
+    size_t size;
+    /* As the VM's host lists files. The first has the model, its sources and the outputs. */
+    const char *const *reserved_files, *const *output_files;
+
+    struct memory memory;
+    VECTOR(const char *) files;
+};
+
+/* Each of these complains if it fails. The first takes source text, and the last a snapshot. The
+ * second takes an image or source text. What is damaged is left for the VM to refuse. */
+enum exit_status model_file_assemble(struct model_file *model);
+enum exit_status model_file_open(struct model_file *model);
+enum exit_status model_file_open_snapshot(struct model_file *model);
+void model_file_close(struct model_file *model);
+
+/* Complains if an output would replace a file that assembles, whatever its name. */
+enum exit_status model_file_spare_others(struct outputs outputs);
+
+/* INCLUDE reaches the regular files below the model's folder, the current one and that of --files,
+ * but nothing hidden. Who asks decides where a name is sought first. A running model that has been
+ * given a folder stays in it. */
+enum includer { INCLUDED_BY_SOURCE, INCLUDED_BY_USER, INCLUDED_BY_RUN };
+
+struct included {
+    char folder[PATH_MAX], path[PATH_MAX];
+    char whole[2 * PATH_MAX];
+    bool is_in_run_folder; /* where the running model's data are */
+};
+
+/* These return null, or why they cannot. The bytes come from malloc. */
+const char *include_locate(const struct model_file *model, enum includer includer, const char *name,
+                           struct included *found);
+const char *include_read(const struct included *found, uint8_t **bytes, size_t *size);
+
+#endif
