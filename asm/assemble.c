@@ -4,6 +4,7 @@
 
 #include "asm/gpssh/gpssh.h"
 #include "asm/message.h"
+#include "common/encoding.h"
 #include "common/image.h"
 #include "common/verify.h"
 
@@ -218,7 +219,9 @@ enum gpssasm_status gpssasm_assemble(const uint8_t *source, size_t source_size,
     *image = NULL;
     *image_size = 0;
 
+    void *locale = plain_locale_enter();
     enum gpssasm_status status = run(&job, image, image_size);
+    plain_locale_leave(locale);
     memory_release(&memory);
     return status;
 }

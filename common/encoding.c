@@ -1,6 +1,7 @@
 #include "common/encoding.h"
 
 #include <iconv.h>
+#include <locale.h>
 #include <string.h>
 
 enum { MOST_BYTES_PER_BYTE = 4 };
@@ -45,4 +46,17 @@ bool has_utf16_mark(const uint8_t *bytes, size_t size)
 const char *decode_marked_text(struct memory *memory, const uint8_t **bytes, size_t *size)
 {
     return has_utf16_mark(*bytes, *size) ? decode_text(memory, "UTF-16", bytes, size) : NULL;
+}
+
+void *plain_locale_enter(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+
+    return plain ? uselocale(plain) : NULL;
+}
+
+void plain_locale_leave(void *outer)
+{
+    if (outer)
+        freelocale(uselocale(outer));
 }

@@ -1,4 +1,5 @@
 /* The public calls that serve traces and debuggers. */
+#include "common/encoding.h"
 #include "vm/core/chains/agenda.h"
 #include "vm/core/commands/interject.h"
 #include "vm/core/inspect.h"
@@ -149,8 +150,11 @@ struct gpssvm_news gpssvm_news(const struct gpssvm *handle)
 
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out)
 {
+    void *locale = plain_locale_enter();
+
     if (handle->is_loaded)
         results_write_news(&handle->vm, since, out);
+    plain_locale_leave(locale);
 }
 
 static void list(struct vm *vm, void *context)

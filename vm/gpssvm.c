@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "common/encoding.h"
 #include "common/image.h"
 #include "vm/core/commands/commands.h"
 #include "vm/core/commands/extend.h"
@@ -81,7 +82,11 @@ static enum gpssvm_status refusal(struct vm *vm, const char *why)
 static enum gpssvm_status guarded(struct vm *vm, void (*work)(void *), struct call *call)
 {
     call->vm = vm;
-    switch (memory_guard(&vm->memory, work, call)) {
+
+    void *locale = plain_locale_enter();
+    enum guard_result result = memory_guard(&vm->memory, work, call);
+    plain_locale_leave(locale);
+    switch (result) {
     case GUARD_DONE:
         return call->status;
     case GUARD_OUT_OF_MEMORY:
