@@ -205,8 +205,8 @@ enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
 
 struct amending {
     struct vm *blank;
-    uint8_t **snapshot;
-    size_t *size;
+    uint8_t *snapshot;
+    size_t size;
     const struct gpssvm_file *file;
 };
 
@@ -216,23 +216,25 @@ static void amend(void *context)
     struct writer out = { .memory = &job->blank->memory };
     struct problem problem = { 0 };
 
-    snapshot_amend(job->blank, reader_over(out.memory, &problem, *job->snapshot, *job->size),
+    snapshot_amend(job->blank, reader_over(out.memory, &problem, job->snapshot, job->size),
                    job->file, &out);
 
-    uint8_t *larger = realloc(*job->snapshot, out.size);
+    uint8_t *larger = realloc(job->snapshot, out.size);
     if (!larger)
         memory_exhausted(out.memory);
-    *job->snapshot = memcpy(larger, out.bytes, out.size);
-    *job->size = out.size;
+    job->snapshot = memcpy(larger, out.bytes, out.size);
+    job->size = out.size;
 }
 
 bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file)
 {
     struct gpssvm *blank = gpssvm_create(NULL);
-    struct amending job = { blank ? &blank->vm : NULL, snapshot, size, file };
+    struct amending job = { blank ? &blank->vm : NULL, *snapshot, *size, file };
     bool is_done = blank && memory_guard(&blank->vm.memory, amend, &job) == GUARD_DONE;
 
     gpssvm_destroy(blank);
+    *snapshot = job.snapshot;
+    *size = job.size;
     return is_done;
 }
 

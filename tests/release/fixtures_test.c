@@ -113,3 +113,11 @@ Test(fixtures, every_source_still_gives_its_results)
 {
     for_each_fixture(check_source);
 }
+
+/* It says which files were absent, by a pattern. */
+Test(fixtures, a_first_snapshot_doubles_no_line_in_a_file_that_it_had_not_reached)
+{
+    shell("mkdir files && cp \"$GPSS_ROOT\"/tests/release/fixtures/world_numbered_files.gsn s && "
+          "gpssvm --resume s --files files && gpssvm --resume s --files files");
+    cr_assert_str_eq(shell("cat files/*"), "30\r\n40\r\n");
+}

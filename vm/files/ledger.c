@@ -71,9 +71,12 @@ static bool was_absent(const struct vm *vm, const char *path)
 
 static void list(struct vm *vm, const char *path, struct contents restored)
 {
-    vector_reserve(&vm->memory, &vm->files.written, 1);
-    path_set_add(&vm->memory, &vm->files.written_paths, path);
-    vector_push(&vm->memory, &vm->files.written, (struct written_file){ .restored = restored });
+    struct files *files = &vm->files;
+
+    /* The path comes last, so that running out of memory leaves none without its entry. */
+    files->written.count = files->written_paths.list.texts.count;
+    vector_push(&vm->memory, &files->written, (struct written_file){ .restored = restored });
+    path_set_add(&vm->memory, &files->written_paths, path);
 }
 
 void ledger_restore(struct vm *vm, const struct gpssvm_file *file)

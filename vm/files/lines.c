@@ -160,7 +160,7 @@ const char *lines_parse(struct memory *memory, struct lines *lines, struct conte
 
 struct contents lines_join(struct memory *memory, const struct lines *lines)
 {
-    size_t size = lines->has_byte_order_mark ? strlen(byte_order_mark) : 0;
+    size_t size = lines->has_byte_order_mark ? sizeof byte_order_mark - 1 : 0;
     uint8_t *bytes = memory_resize(memory, NULL, size + lines->text.size + 2 * lines->count, 1);
 
     memcpy(bytes, byte_order_mark, size);

@@ -129,7 +129,8 @@ void archive_data_streams(struct archive *archive)
     archive_files(archive, &carried);
     archive_patterns(archive);
     archive_require(archive,
-                    files->streams.count || files->written.count || files->patterns.texts.count,
+                    files->streams.count || files->written_paths.list.texts.count ||
+                        files->patterns.texts.count,
                     "the section of data streams should be empty");
 }
 
