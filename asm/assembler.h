@@ -73,7 +73,7 @@ struct clues {
     struct span length;      /* what follows SIMULATE, if it could be the length of the run */
     bool has_guess;          /* at a misspelt verb, say, or a comment that could be more operands */
     bool has_cut_expression; /* a blank ended one before an operator */
-    bool has_simulate, has_modern_verb;
+    bool has_simulate, has_numbered_simulate, has_modern_verb;
     uint32_t numbered_blocks, unnumbered_blocks;
 };
 

@@ -41,6 +41,9 @@ static struct card read_card(const char *line)
     unsigned columns = 0;
     unsigned filled = 0;
 
+    size_t size = (size_t)(card.end - line);
+    if (size <= STATEMENT_COLUMNS && !memchr(line, '\t', size))
+        return card;
     for (; line < card.end && columns < STATEMENT_COLUMNS; line += character_read(line).size) {
         columns = columns_after(columns, *line);
         if (*line != ' ' && *line != '\t')

@@ -1,4 +1,6 @@
 /* What follows a blank, where the operands could end: more of them, a comment, or a mistake. */
+#include <ctype.h>
+
 #include "asm/operand.h"
 #include "asm/prose.h"
 
@@ -177,7 +179,32 @@ void take_plain_comment(struct parser *parser)
                    "this is read as a comment, as is any such text below; GPSS World needs a ';' "
                    "before each");
     source_of(parser)->has_plain_comment = true;
+    parser->has_close_comment = follows_one_blank(&parser->scanner, parser->token);
     parser->token.kind = TOKEN_END;
+}
+
+static bool is_in_capitals(const struct assembler *assembler, struct span verb)
+{
+    return verb.length && !islower((uint8_t)span_text(assembler, verb)[verb.length - 1]);
+}
+
+void refuse_sentence(struct draft *draft)
+{
+    struct parser *parser = &draft->parser;
+    const struct assembler *assembler = parser->assembler;
+    const struct clause *clause = draft->clause;
+    const struct clause *neighbour = clause > assembler->clauses.at ? clause - 1 : clause + 1;
+
+    if (!parser->has_close_comment || assembler->clauses.count == 1 ||
+        is_in_capitals(assembler, clause->verb_span) ||
+        !is_in_capitals(assembler, neighbour->verb_span))
+        return;
+
+    struct scanner ahead = scanner_after(assembler, clause->verb_span);
+    struct token first = scan(&ahead);
+    if (first.kind == TOKEN_WORD && follows_one_blank(&ahead, first))
+        syntax_error(parser, clause->verb_span,
+                     "this line could be a sentence or a statement; put ';' before the comment");
 }
 
 void parse_line_end(struct parser *parser, const struct operand_shape *next)

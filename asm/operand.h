@@ -65,6 +65,8 @@ bool at_unseparated_operand(const struct parser *parser, const struct operand_sh
 bool at_length_of_run(const struct parser *parser);
 /* Ends the statement at the token at hand, in a dialect that wants a ';' there. */
 void take_plain_comment(struct parser *parser);
+/* For a statement that has been read: an error if it is rather "Reset the counts". */
+void refuse_sentence(struct draft *draft);
 /* Ends a statement such as TERMINATE, if a comment stands in place of its first operand. */
 void skip_comment_for_operand(struct draft *draft, const struct operand_shape *shape);
 /* Checks that only a comment is left of the line. `next` is the operand that could come, if any. */

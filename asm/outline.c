@@ -146,6 +146,7 @@ static void read_end(struct outliner *outliner)
                  line);
     } else {
         error_at(assembler, span, "END closes a BEGIN or ends a model, and is no command");
+        outliner->has_ended = true;
     }
 }
 
@@ -305,6 +306,7 @@ static void add_clause(struct outliner *outliner, struct clause clause)
         struct token next = peek_token(&outliner->parser);
         if (token_is_number(next) || next.kind == TOKEN_WORD)
             clues->length = next.span;
+        clues->has_numbered_simulate = clause.is_numbered;
     }
     clues->has_simulate |= clause.verb == COMMAND_SIMULATE;
 

@@ -29,6 +29,7 @@ struct parser {
     bool checks_precedence;  /* the expression could also stand in the other dialect */
     bool blank_is_comma;     /* after a comma, outside brackets */
     bool has_loose_operator; /* one after a blank, which might have started a comment */
+    bool has_close_comment;  /* one that neither a ';' nor a wide gap sets apart */
     VECTOR(struct local) locals;
 };
 

@@ -3,7 +3,7 @@
 #include "asm/form.h"
 #include "asm/message.h"
 
-static void fold_token(const struct scanner *scanner, struct token token, struct word *word)
+void fold_token(const struct scanner *scanner, struct token token, struct word *word)
 {
     word_fold(word, scanner->text + token.span.offset,
               token.kind == TOKEN_WORD ? token.span.length : 0);
@@ -67,12 +67,14 @@ enum likeness statement_likeness(struct scanner ahead)
 bool seek_line_with_text(struct scanner *scanner)
 {
     while (scan_next_line(scanner)) {
-        struct scanner ahead = *scanner;
-        enum token_kind first = scan(&ahead).kind;
+        struct token first = scan(scanner);
 
-        if (first != TOKEN_END && first != TOKEN_STAR)
-            return true;
-        *scanner = ahead; /* past a comment of several lines */
+        if (first.kind == TOKEN_END || first.kind == TOKEN_STAR)
+            continue;
+        if (first.span.line != scanner->line)
+            return false; /* a comment that is never closed */
+        scanner->offset = first.span.offset;
+        return true;
     }
     return false;
 }

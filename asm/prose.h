@@ -7,13 +7,16 @@
 
 enum likeness { LIKE_PROSE, LIKE_EITHER, LIKE_STATEMENT };
 
+/* The word of a token that this scanner gave; empty for another kind of token. */
+void fold_token(const struct scanner *scanner, struct token token, struct word *word);
+
 /* Of the rest of the line, as a verb and its operands. */
 enum likeness statement_likeness(struct scanner ahead);
 
 /* Words of a sentence stand so; a wider gap sets a column apart. */
 bool follows_one_blank(const struct scanner *scanner, struct token token);
 
-/* Goes to the next line that is neither blank nor a comment. False if there is none. */
+/* Goes to the first token of the next line that is no comment. False if there is none. */
 bool seek_line_with_text(struct scanner *scanner);
 /* Whether the next such line has a verb where a statement would. */
 bool verb_starts_next_line(struct scanner ahead);

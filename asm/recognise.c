@@ -42,7 +42,8 @@ struct verdict recognise_dialect(struct assembler *assembler)
         return verdict;
     if (clues->numbered_blocks && !clues->unnumbered_blocks)
         return (struct verdict){ DIALECT_PC, GROUND_ALL_NUMBERED };
-    if (clues->numbered_blocks && clues->numbered_blocks >= clues->unnumbered_blocks &&
+    if (clues->numbered_blocks &&
+        (clues->numbered_blocks >= clues->unnumbered_blocks || clues->has_numbered_simulate) &&
         !clues->has_modern_verb)
         return (struct verdict){ DIALECT_PC, GROUND_MOSTLY_NUMBERED };
     if (clues->has_simulate && clues->end.length)

@@ -163,6 +163,7 @@ static void parse_statement(void *context)
         parse_block(draft);
     else
         parse_command(draft);
+    refuse_sentence(draft);
 }
 
 static void parse_clause(struct assembler *assembler, const struct clause *clause)

@@ -43,6 +43,7 @@ void check_model(struct assembler *assembler)
     }
     FOR_EACH (command, &program->commands)
         check_values(&checker, command);
+    check_late_settings(&checker);
     check_twins(&checker);
     survey_free(&checker.survey);
 }

@@ -37,5 +37,7 @@ void check_interval(struct checker *checker, const struct statement *block);
 
 /* values.c: the names in a statement's operands. */
 void check_values(struct checker *checker, const struct statement *statement);
+/* What is set below the last START, and read by nothing there. */
+void check_late_settings(struct checker *checker);
 
 #endif

@@ -170,11 +170,12 @@ static bool is_type_of_parameter(const struct checker *checker, const struct ref
 
 static bool check_definition(struct checker *checker, const struct reference *reference)
 {
-    if (!definers[reference->role] || checker->may_be_completed ||
-        may_happen(checker, reference, ACT_SET))
+    if (!definers[reference->role] || may_happen(checker, reference, ACT_SET))
         return false;
 
     const char *advice = suggest_name(checker, reference, ACT_SET, 0);
+    if (!*advice && checker->may_be_completed)
+        return false;
     if (!*advice && reference->is_whole_matrix)
         advice = memory_format(checker->assembler->memory, "; a savevalue is set by INITIAL X$%s",
                                program_name(checker->program, reference->name));

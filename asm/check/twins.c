@@ -35,12 +35,23 @@ static void warn_of_twins(struct checker *checker, uint32_t one, uint32_t other)
                    unqualified(program_name(checker->program, one), ROLE_VALUE), line);
 }
 
+static bool is_all_ascii(const struct program *program)
+{
+    FOR_EACH (byte, &program->characters) {
+        if ((uint8_t)*byte >= FIRST_NON_ASCII)
+            return false;
+    }
+    return true;
+}
+
 void check_twins(struct checker *checker)
 {
     const struct program *program = checker->program;
     struct program readings = { .memory = checker->assembler->memory };
     VECTOR(uint32_t) first_names = { 0 }; /* of each reading */
 
+    if (is_all_ascii(program))
+        return;
     for (uint32_t name = 0; name < program->names.count; name++) {
         char *latin = memory_resize(readings.memory, NULL, program->names.at[name].text.length, 1);
         uint32_t reading =

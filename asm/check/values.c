@@ -1,4 +1,4 @@
-/* Names that have no value, where one is needed. */
+/* Names that have no value where one is needed, and values that come too late. */
 #include "asm/check/check.h"
 #include "asm/gpssh/gpssh.h"
 #include "asm/suggest.h"
@@ -215,10 +215,14 @@ static void check_block_name(struct checker *checker, uint32_t name, struct span
 {
     struct assembler *assembler = checker->assembler;
 
-    if (!checker->program->names.at[name].block && !has_value(assembler, name) &&
-        !checker->may_be_completed)
+    if (checker->program->names.at[name].block || has_value(assembler, name) ||
+        checker->makes_commands)
+        return;
+
+    const char *advice = suggest_label(assembler, name);
+    if (*advice || !checker->may_be_completed)
         warning_at(assembler, span, "no block has the label %s%s",
-                   program_name(checker->program, name), suggest_label(assembler, name));
+                   program_name(checker->program, name), advice);
 }
 
 static void check_operand(struct checker *checker, const struct statement *statement,
@@ -260,5 +264,36 @@ void check_values(struct checker *checker, const struct statement *statement)
     for (uint32_t index = 0; index < statement->operand_count; index++) {
         if (!is_formula(statement, index) || may_be_evaluated(&checker->survey, statement))
             check_operand(checker, statement, index);
+    }
+}
+
+/* To miss any other definition is an error stop. */
+static bool is_missed_silently(const struct program *program, const struct statement *command)
+{
+    if (command->verb == COMMAND_EQU)
+        return !isnan(constant_operand(program, command, 1));
+    return command->operand_count &&
+           (command->verb == COMMAND_INITIAL || command->verb == COMMAND_RMULT ||
+            command->verb == COMMAND_QTABLE);
+}
+
+void check_late_settings(struct checker *checker)
+{
+    const struct program *program = checker->program;
+    const struct statement *late = NULL;
+
+    for (uint32_t i = program->commands.count; i-- > 0;) {
+        const struct statement *command = &program->commands.at[i];
+
+        if (is_missed_silently(program, command)) {
+            late = command;
+        } else if (defined_role(command->verb) == ROLE_NONE) {
+            if (late && command->verb == COMMAND_START)
+                warning_at(checker->assembler, operand_span(checker->assembler, late, 0),
+                           "this %s comes after the last START, so that run does not see it; move "
+                           "it up",
+                           verb_table[late->verb].name);
+            return;
+        }
     }
 }

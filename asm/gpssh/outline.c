@@ -173,6 +173,9 @@ static struct h_verb verb_at(const struct outliner *outliner, struct span span)
 {
     struct word word;
 
+    if (span.length == strlen("END.") &&
+        strncasecmp(outliner->shown.at + span.offset, "END.", span.length) == 0)
+        span.length--;
     read_field(outliner, span, &word);
     if (strncasecmp(outliner->shown.at + span.offset, "CHAR*", strlen("CHAR*")) == 0 ||
         strncasecmp(outliner->shown.at + span.offset, "VCHAR*", strlen("VCHAR*")) == 0)
@@ -180,13 +183,25 @@ static struct h_verb verb_at(const struct outliner *outliner, struct span span)
     return is_fragment(outliner->front) ? find_verb_of_fragment(&word) : find_verb(&word);
 }
 
-static bool has_text_below(const struct input *input)
+static bool is_simulate(struct h_verb verb)
 {
-    struct scanner ahead = { .text = input->rest };
-    struct scanner first = ahead;
-    enum token_kind kind = scan(&first).kind;
+    return verb.layout == LAYOUT_IGNORED && strcmp(verb.name, "SIMULATE") == 0;
+}
 
-    return input->depth || (kind != TOKEN_END && kind != TOKEN_STAR) || seek_line_with_text(&ahead);
+/* Whether the next line with text has a verb as its first or second word. */
+static bool verb_is_next(const struct input *input)
+{
+    struct scanner ahead = { .text = input->rest - 1 };
+    struct word word;
+
+    if (input->depth || !*input->rest || !seek_line_with_text(&ahead))
+        return input->depth;
+    for (int i = 0; i < 2; i++) {
+        fold_token(&ahead, scan(&ahead), &word);
+        if (find_verb(&word).name)
+            return true;
+    }
+    return false;
 }
 
 /* A label starts in column 1 or 2. Where the words leave no doubt, the columns do not matter. */
@@ -204,10 +219,10 @@ static struct h_clause read_head(const struct outliner *outliner, const struct i
         as_second.is_exact && (!as_first.name || (!as_first.is_exact && likeness != LIKE_PROSE));
     if (column_of(outliner, first.offset) <= LAST_LABEL_COLUMN && second.length) {
         is_label = as_second.is_exact || !as_first.name || (as_second.name && !as_first.is_exact);
-        if (as_first.is_exact && as_first.code == BLOCK_TERMINATE)
+        if (as_first.is_exact && (as_first.code == BLOCK_TERMINATE || is_simulate(as_first)))
             is_label &= likeness == LIKE_STATEMENT;
-        if (as_first.layout == LAYOUT_END && is_label && !has_text_below(input))
-            is_label = end_is_label(after_first, false);
+        if (as_first.layout == LAYOUT_END && is_label)
+            is_label = end_is_label(after_first, verb_is_next(input));
     }
     if (is_label)
         return (struct h_clause){ { .label = first, .verb_span = second }, .verb = as_second };
@@ -447,8 +462,7 @@ static void add_clause(struct outliner *outliner, struct input *input, struct h_
         error_at(outliner->assembler, label, "a label is one word of letters, digits and '_'");
         clause.clause.label.length = 0;
     }
-    if (layout == LAYOUT_IGNORED && strcmp(clause.verb.name, "SIMULATE") == 0 &&
-        is_digit(outliner->code.at[start]))
+    if (is_simulate(clause.verb) && is_digit(outliner->code.at[start]))
         warn_of_ignored_length(outliner->assembler, field_from(outliner, start));
     if (outliner->code.at[start] != '\n' &&
         (!clause.verb.parse || layout == LAYOUT_BARE ||

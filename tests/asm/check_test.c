@@ -309,6 +309,22 @@ Test(check, the_forms_of_gpss_360_are_named)
                         EXAMPLES({ "Stay TABLE M1,0,5,W8", "error: W8 is GPSS/360's way" }));
 }
 
+Test(check, a_near_name_is_a_mistake_even_without_a_start)
+{
+    expect_messages(NULL, EXAMPLES({ "GENERATE S$Dok\nTERMINATE\nDock STORAGE 1", "mean DOCK?" },
+                                   { "GENERATE N$Otu\nOut TERMINATE", "did you mean OUT?" }));
+}
+
+Test(check, settings_below_the_last_start)
+{
+    expect_messages(
+        NULL, EXAMPLES({ MODEL("ADVANCE Work") "Work EQU 2", "5:1: warning: this EQU comes after" },
+                       { MODEL("ADVANCE X1") "Vv VARIABLE 1\nINITIAL X1,2", "this INITIAL comes" },
+                       { MODEL("") "RMULT ,7", "this RMULT comes after the last START" }));
+    expect_silence(NULL, SOURCES(MODEL("") "Work EQU 2\nSTART 1", MODEL("") "Took EQU AC1",
+                                 MODEL("") "Work EQU 2\nSHOW Work"));
+}
+
 Test(check, none_applies_to_commands_for_a_running_simulation)
 {
     const char *text = "ADVANCE 1,P1\nRELEASE Joe\nSTART 1";

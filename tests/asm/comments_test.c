@@ -56,6 +56,13 @@ Test(comments, never_swallow_what_could_be_operands)
                                    { "Buffer STORAGE 5", "error: BUFFER is a block" }));
 }
 
+Test(comments, a_sentence_is_no_statement)
+{
+    expect_text(assemble("BUFFER\nReset the counts")->messages, "2:1: error: this line could be");
+    expect_text(assemble("We terminate the run\nBUFFER")->messages, "1:4: error: this line could");
+    expect_commented(EXAMPLES({ "buffer\nreset the counts", "BUFFER; RESET" }));
+}
+
 /* Pads each line to 72 columns, and numbers it in that format. */
 static const char *deck(const char *text, const char *format)
 {

@@ -21,6 +21,8 @@ Test(dialect, is_recognised)
         { "  SIMULATE\n  BUFFER\n  END   RETURN TO THE MONITOR", "h" },
         { " SIMULATE\n BUFFER\n END   RETURN CONTROL", "h" },
         { "  SIMULATE\n  BUFFER\nFIN END", "h" },
+        { "SIMULATE  START OF IT\nBUFFER\nEND.", "h" },
+        { " SIMULATE\n BUFFER\n END   RETURN TO THE MONITOR\n//\n/*\n", "h" },
         { "10 Dock STORAGE 1", "world" },
         { "10 GENERATE 5.5", "world" },
         { "10 ADVANCE 5,.5", "world" },
@@ -52,6 +54,7 @@ Test(dialect, a_doubtful_one_is_warned_of)
     } cases[] = {
         { "10 GENERATE 6\nADVANCE 3\n30 TERMINATE", "2:1: warning: this block has no", DIALECT_PC },
         { "10 GENERATE 6\nADVANCE 3\nTERMINATE", "only some blocks have line", DIALECT_WORLD },
+        { "1 SIMULATE\n2 BUFFER\nBUFFER\nBUFFER\nEND", "3:1: warning: this block has", DIALECT_PC },
         { "20 GENERATE .5\n10 TERMINATE", "so 10 stays after 20", DIALECT_WORLD },
         { "SIMULATE 80\nGENERATE .5", "1:10: warning: this is ignored", DIALECT_WORLD },
         { "SIMULATE 80\nSum VARIABLE 1 + 2", "1:10: warning: this is ignored", DIALECT_WORLD },
