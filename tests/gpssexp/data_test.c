@@ -73,6 +73,12 @@ Test(data, an_include_at_run_time_is_data_too)
                     "clock/end,2,7,");
     expect_refusal("echo 'Gap EQU 8' > gap.txt; " EXPERIMENT "3 --checkpoint c",
                    "gap.txt has changed");
+
+    /* Beside the model, which is not where its data are. */
+#define ELSEWHERE "cd away && gpssexp ../m.gbc --checkpoint c --replications "
+    expect(0, "mkdir away && " ELSEWHERE "2");
+    expect(0, ELSEWHERE "3");
+    expect_refusal("echo 'Gap EQU 9' > gap.txt; " ELSEWHERE "4", "gap.txt has changed");
 }
 
 Test(data, a_change_in_the_middle_stops_it_and_spoils_nothing)

@@ -48,8 +48,6 @@ static enum exit_status merge(struct job *job)
         store_merge(&options->shards, &options->plan, &job->tally, &job->memory);
 
     if (status == EXIT_DONE)
-        status = store_check_output(options->shared.outputs.results, &job->tally);
-    if (status == EXIT_DONE)
         status = options_settle_format(options);
     return status == EXIT_DONE ? results_write(options, &job->tally, &job->console) : status;
 }

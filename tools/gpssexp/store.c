@@ -4,7 +4,6 @@
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "common/cli/outputs.h"
@@ -161,13 +160,8 @@ static const char *difference_from(const struct stored *file, const struct tally
 static struct stamp stamp_of(const char *path)
 {
     struct stamp stamp = { 0 };
-    struct stat status;
-    FILE *file = stat(path, &status) == 0 && S_ISREG(status.st_mode) ? fopen(path, "rb") : NULL;
 
-    if (file && !fread(stamp.bytes, 1, sizeof stamp.bytes, file))
-        stamp = (struct stamp){ 0 };
-    if (file)
-        fclose(file);
+    file_peek(path, stamp.bytes, sizeof stamp.bytes);
     return stamp;
 }
 

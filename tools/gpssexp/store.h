@@ -22,7 +22,7 @@ enum exit_status store_read_checkpoint(const char *path, struct backlog *backlog
 const char *store_save_checkpoint(const char *path, const struct writer *checkpoint,
                                   struct stamp *stamp);
 
-/* Refuses to let the results, or the shard, replace the work of another run. */
+/* Refuses to let a shard replace any but itself. */
 enum exit_status store_check_output(const char *path, const struct tally *tally);
 
 /* Sets the plan and starts the tally from the shards, which must be all those of one experiment.
