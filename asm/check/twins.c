@@ -58,7 +58,7 @@ void check_twins(struct checker *checker)
             program_intern(&readings, latin, read_as_latin(program_name(program, name), latin));
 
         memory_free(readings.memory, latin);
-        if (reading == first_names.count)
+        if (reading >= first_names.count)
             vector_push(readings.memory, &first_names, name);
         else
             warn_of_twins(checker, first_names.at[reading], name);
