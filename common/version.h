@@ -1,6 +1,6 @@
 #ifndef COMMON_VERSION_H
 #define COMMON_VERSION_H
 
-#define GPSS_VERSION "0.1.0"
+#define GPSS_VERSION "0.2.0"
 
 #endif

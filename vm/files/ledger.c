@@ -83,7 +83,7 @@ void ledger_restore(struct vm *vm, const struct gpssvm_file *file)
 {
     const void *bytes = file->size ? (const void *)file->bytes : "";
 
-    if (!find(vm, file->path))
+    if (!path_set_find(&vm->files.written_paths, file->path))
         list(vm, file->path,
              (struct contents){ (uint8_t *)memory_copy(&vm->memory, bytes, file->size),
                                 file->size });
@@ -91,7 +91,7 @@ void ledger_restore(struct vm *vm, const struct gpssvm_file *file)
 
 void ledger_enter(struct vm *vm, const char *path)
 {
-    if (find(vm, path))
+    if (path_set_find(&vm->files.written_paths, path))
         return;
     if (was_absent(vm, path)) {
         ledger_restore(vm, &(struct gpssvm_file){ .path = path });
