@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
@@ -81,21 +80,4 @@ void json_write_seed(uint64_t seed, FILE *out)
     const char *quote = seed > UINT64_C(1) << 53 ? "\"" : "";
 
     fprintf(out, "%s%" PRIu64 "%s", quote, seed, quote);
-}
-
-json_t *json_of_text(const char *text)
-{
-    if (is_utf8(text))
-        return json_string(text);
-
-    char *escaped = NULL;
-    size_t size;
-    FILE *stream = open_memstream(&escaped, &size);
-    if (!stream)
-        return NULL;
-    printable_write(text, stream);
-
-    json_t *string = fclose(stream) == 0 ? json_string(escaped) : NULL;
-    free(escaped);
-    return string;
 }

@@ -2,7 +2,6 @@
 #ifndef COMMON_JSON_H
 #define COMMON_JSON_H
 
-#include <jansson.h>
 #include <stdint.h>
 #include <stdio.h>
 
@@ -17,9 +16,5 @@ void json_write_real(double real, FILE *out);
 
 /* A number up to 2^53, and beyond that a string of digits, as most readers would round it. */
 void json_write_seed(uint64_t seed, FILE *out);
-
-/* As json_write_text, for Jansson, which leaves some control characters raw. Null if there is no
- * memory. */
-json_t *json_of_text(const char *text);
 
 #endif

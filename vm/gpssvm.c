@@ -343,7 +343,7 @@ static void run_commands(void *context)
 /* What an unfinished run has done so far is worth some memory more. */
 static size_t limit_for_last_report(const struct vm *vm)
 {
-    size_t limit = vm->host.max_memory, extra = limit / 2 + ((size_t)2 << 20);
+    size_t limit = vm->host.max_memory, extra = limit / 3 + ((size_t)2 << 20);
 
     return limit && limit < SIZE_MAX - extra ? limit + extra : 0;
 }

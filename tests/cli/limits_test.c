@@ -51,6 +51,7 @@ Test(limits, the_vm_names_each_of_its_own)
         { "Grid MATRIX ,2000000000,2000000000\n" ONCE(""), "memory" },
         { "Times TABLE M1,1,1,2000000000\n" ONCE(" TABULATE Times\n"), "memory" },
         { ONCE(" SPLIT 2000000000\n"), "memory" },
+        { "EXPERIMENT Talk() DoCommand(Copies(\" \",2000000));\n CONDUCT Talk()\n", "memory" },
     };
 
     for (size_t i = 0; i < COUNT_OF(cases); i++) {

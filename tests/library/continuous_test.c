@@ -28,3 +28,12 @@ Test(continuous, error_stops_point_at_the_equation)
     expect_error("Y_ EQU 1\n GENERATE 1\n INTEGRATION Y_,OFF ; expect error Y_ is not integrated\n"
                  " TERMINATE");
 }
+
+Test(continuous, a_small_variable_that_chatters_gets_the_ordinary_tolerance)
+{
+    expect_as_stated(
+        simulation_run("Offset EQU 0\nOffset INTEGRATE (1E-6#(1-2#(Offset>0)))\n"
+                       " GENERATE 100\n SAVEVALUE Drift,Offset\n TERMINATE 1\n START 1\n"
+                       "; expect note OFFSET is small\n"
+                       "; expect savevalues/DRIFT = 0 +- 0.0001\n"));
+}

@@ -121,3 +121,14 @@ Test(fixtures, a_first_snapshot_doubles_no_line_in_a_file_that_it_had_not_reache
           "gpssvm --resume s --files files && gpssvm --resume s --files files");
     cr_assert_str_eq(shell("cat files/*"), "30\r\n40\r\n");
 }
+
+/* Version 0.1.0 saved these two without what their figures need. */
+Test(fixtures, a_snapshot_that_lacks_its_history_says_so)
+{
+    static const char resume[] = "gpssvm --resume \"$GPSS_ROOT\"/tests/release/fixtures/";
+    const char *capacity = shell("%slowered_capacity.gsn --format csv 2>&1", resume);
+
+    assert_contains(capacity, "without the earlier capacity of storage AGENTS");
+    assert_contains(capacity, "AGENTS,utilization,1\n");
+    assert_contains(shell("%srestarted_clock.gsn 2>&1", resume), "its warm-up restarted C1");
+}

@@ -321,9 +321,7 @@ static ALWAYS_INLINE enum outcome do_enter(struct vm *vm, struct lane *lane, enu
 static ALWAYS_INLINE bool can_leave(const struct vm *vm, const struct lane *lane,
                                     enum policy policy, const struct storage *storage)
 {
-    /* One comparison finds it empty or overfull. */
-    if (!is_unwatched(storage, policy) ||
-        UNLIKELY((uint64_t)storage->level.content - 1 >= (uint64_t)storage->capacity))
+    if (!is_unwatched(storage, policy) || UNLIKELY(storage->level.content <= storage->quick_floor))
         return false;
     if (policy == RESCANS || !storage->delay.first)
         return true;
@@ -338,7 +336,7 @@ static ALWAYS_INLINE enum outcome do_leave(struct vm *vm, struct lane *lane, enu
 {
     uint32_t waiter = storage->delay.first;
 
-    storage_lower(vm, storage, 1);
+    level_lower(vm, &storage->level, 1);
     if (waiter && policy == RESCANS) {
         scan_offer(vm, &storage->entity);
     } else if (waiter) {

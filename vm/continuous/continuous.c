@@ -26,6 +26,7 @@ struct attempt {
     bool is_shortest, has_thresholds;
 
     bool succeeded;
+    struct step_error error;
     double growth; /* what the next length should be, over this one */
 };
 
@@ -40,23 +41,21 @@ static double growth_after(struct step_error error)
     return fmax(MOST_SHRINKAGE, fmin(0.85 / sqrt(sqrt(fmax(error.ratio, DBL_MIN))), MOST_GROWTH));
 }
 
-/* A jump in a derivative, or one that keeps changing sign, can be too much for the tolerance of a
- * small variable. From then on it has that of an ordinary one. */
-static bool loosen_tolerance(const struct attempt *attempt, struct integral *integral)
+/* A derivative that keeps changing sign can be too much for the tolerance of a small variable. */
+static void stop_crawling(const struct attempt *attempt)
 {
     enum { MOST_STRICT_ATTEMPTS = 1 << 20 };
     struct vm *vm = attempt->vm;
-    bool is_crawling = vm->continuous.attempts >= MOST_STRICT_ATTEMPTS;
+    struct step_error error = attempt->error;
 
-    if (!integral_is_small(integral) || !(attempt->is_shortest || is_crawling))
-        return false;
-    integral->peak = 1;
-    if (is_crawling)
-        vm_note(vm,
-                "warning: %s is small, and following it closely takes too many steps; from clock "
-                "%.15g on, each step may be off by %g",
-                program_name(&vm->program, integral->name), attempt->from, TOLERANCE);
-    return true;
+    if (vm->continuous.attempts < MOST_STRICT_ATTEMPTS || growth_after(error) == MOST_GROWTH ||
+        !integral_is_small(error.worst))
+        return;
+    error.worst->peak = 1;
+    vm_note(vm,
+            "warning: %s is small, and following it closely takes too many steps; from clock "
+            "%.15g on, each step may be off by %g",
+            program_name(&vm->program, error.worst->name), attempt->from, TOLERANCE);
 }
 
 static void try_step(void *context)
@@ -65,9 +64,12 @@ static void try_step(void *context)
     struct vm *vm = attempt->vm;
     struct step_error error = fehlberg_step(vm, attempt->from, attempt->to);
 
+    attempt->error = error;
     if (error.ratio > 1) {
         integral_blame(vm, error.worst);
-        if (!loosen_tolerance(attempt, error.worst) && attempt->is_shortest)
+        if (attempt->is_shortest && integral_is_small(error.worst))
+            error.worst->peak = 1; /* its derivative jumps by more than its size allows for */
+        else if (attempt->is_shortest)
             fault(vm,
                   "the integration of %s cannot meet its tolerance of %g, however short the "
                   "step; does it grow without bound?",
@@ -130,6 +132,11 @@ static bool attempt_step(struct vm *vm, double to, double latest)
     if (attempt.succeeded && vm->clock > latest) {
         fehlberg_undo(vm, attempt.from);
         return false;
+    }
+    stop_crawling(&attempt);
+    FOR_EACH_ON (integral, vm) {
+        if (attempt.succeeded && integral_sets_off_briskly(integral))
+            integral->peak = 1;
     }
     if (attempt.succeeded)
         series_catch_up(vm, attempt.from);

@@ -18,13 +18,24 @@ static inline bool integral_is_small(const struct integral *integral)
     return integral->peak < ORDINARY_SIZE;
 }
 
+/* One that leaves 0 in this step has no size yet, so its slope tells. */
+static inline bool integral_sets_off_briskly(const struct integral *integral)
+{
+    for (unsigned stage = 0; integral->peak == 0 && stage < FEHLBERG_STAGES; stage++) {
+        if (fabs(integral->slopes[stage]) >= ORDINARY_SIZE)
+            return true;
+    }
+    return false;
+}
+
 /* The local error allowed: relative for large values, and absolute for those near 0. What is near
  * goes by 1, or by the size of a variable that has always been small. */
 static inline double tolerance_at(const struct integral *integral, double value)
 {
     double size = fmax(integral->peak, fabs(value));
+    bool is_small = size < ORDINARY_SIZE && !integral_sets_off_briskly(integral);
 
-    return TOLERANCE * fmax(size, size < ORDINARY_SIZE ? LEAST_SIZE : 1);
+    return TOLERANCE * fmax(size, is_small ? LEAST_SIZE : 1);
 }
 
 struct step_error {

@@ -3,7 +3,7 @@
 #include "vm/core/chains/retry.h"
 #include "vm/core/scheduler/census.h"
 #include "vm/core/xact.h"
-#include "vm/entities/statistics.h"
+#include "vm/entities/storage.h"
 #include "vm/entities/table.h"
 #include "vm/gpssh/data.h"
 #include "vm/series/series.h"
@@ -46,6 +46,7 @@ static void restart_entity(struct vm *vm, struct entity *entity, enum counts cou
     case ROLE_STORAGE:
         restart_level(vm, &storage->level, counts);
         storage->least = storage->level.content;
+        storage_set_quick_floor(storage);
         storage->offered = 0;
         storage->offered_until = vm->clock;
         break;

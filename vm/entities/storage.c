@@ -37,6 +37,7 @@ void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capaci
     if (capacity != storage->capacity)
         sum_capacity(vm, storage);
     storage->capacity = capacity;
+    storage_set_quick_floor(storage);
     storage_serve(vm, storage, 1);
     entity_changed(vm, &storage->entity);
 }
@@ -45,7 +46,10 @@ void storage_take_back(struct vm *vm, struct storage *storage, int64_t units)
 {
     if (UNLIKELY(storage->level.content > storage->capacity))
         sum_capacity(vm, storage);
-    storage_lower(vm, storage, units);
+    level_lower(vm, &storage->level, units);
+    if (storage->level.content < storage->least)
+        storage->least = storage->level.content;
+    storage_set_quick_floor(storage);
     if (storage->delay.first)
         storage_serve(vm, storage, 1);
     entity_changed(vm, &storage->entity);

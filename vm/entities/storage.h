@@ -30,12 +30,11 @@ void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capaci
 /* Takes back units that are in use, and lets in those that now fit. */
 void storage_take_back(struct vm *vm, struct storage *storage, int64_t units);
 
-/* At least that many units are in use, and no more than the capacity. */
-static ALWAYS_INLINE void storage_lower(struct vm *vm, struct storage *storage, int64_t units)
+/* Above this content a unit can leave with no new minimum, and no effect on the capacity's area. So
+ * one comparison serves LEAVE's route. Call this when the minimum or the capacity has changed. */
+static inline void storage_set_quick_floor(struct storage *storage)
 {
-    level_lower(vm, &storage->level, units);
-    if (UNLIKELY(storage->level.content < storage->least))
-        storage->least = storage->level.content;
+    storage->quick_floor = storage->level.content > storage->capacity ? INT64_MAX : storage->least;
 }
 
 #endif

@@ -52,6 +52,7 @@ struct storage {
     struct chain delay;
     double offered; /* the area under the capacity, up to `offered_until` */
     double offered_until;
+    int64_t quick_floor; /* derived: see storage_set_quick_floor */
 };
 
 struct queue {

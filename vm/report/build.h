@@ -6,7 +6,7 @@
 struct vm;
 
 /* Adds a report of the present state to the results. Changes nothing else, and draws no numbers.
- * If memory runs out, the results stay as they were. */
+ * If memory runs out, no report is added. */
 void report_build(struct vm *vm, enum report_cause cause);
 
 /* One section of names, blocks or entities, in a report that the caller frees. */

@@ -53,8 +53,9 @@ void archive_warmup(struct archive *archive)
         vm->reset_clock = vm->period_start;
     if (!archive_has_section(archive, began_period)) {
         if (began_period && reads_counts(vm))
-            vm_note(vm, "version 0.1.0 saved this run, and its warm-up restarted C1 and the "
-                        "counting SNAs; start again from the model to have them run on");
+            vm_note(vm,
+                    "warning: version 0.1.0 saved this run, and its warm-up restarted C1 and the "
+                    "counting SNAs; start again from the model to have them run on");
         return;
     }
     archive_require(archive, began_period, "no warm-up has just ended");
@@ -81,10 +82,11 @@ static void assume_capacity(struct vm *vm, struct storage *storage)
     storage->offered = fmax(level_area(&storage->level, vm->clock),
                             (double)storage->capacity * vm_period_length(vm));
     storage->offered_until = vm->clock;
-    vm_note(vm,
-            "version 0.1.0 saved this run, without the earlier capacity of %s; until the next "
-            "RESET its utilisation is an upper bound",
-            entity_phrase(vm, &storage->entity).text);
+    vm_note(
+        vm,
+        "warning: version 0.1.0 saved this run, without the earlier capacity of %s; until the next "
+        "RESET its utilisation is an estimate",
+        entity_phrase(vm, &storage->entity).text);
 }
 
 void archive_capacities(struct archive *archive)

@@ -69,7 +69,7 @@ static ALWAYS_INLINE void agenda_schedule(struct vm *vm, struct handle xact, dou
 }
 
 struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block);
-COLD void agenda_check_odd_delay(struct vm *vm, double delay);
+void agenda_check_odd_delay(struct vm *vm, double delay);
 
 /* The clock after a delay. Warns if the delay matters, but is too short to move the clock.
  * Errors: it is negative, or the time overflows. */

@@ -175,7 +175,7 @@ static ALWAYS_INLINE bool future_first_is_tied(const struct future *future)
 {
     const struct event *heap = future->heap;
 
-    return heap[2].time == heap[1].time || heap[3].time == heap[1].time;
+    return UNLIKELY(heap[2].time == heap[1].time) || UNLIKELY(heap[3].time == heap[1].time);
 }
 
 static ALWAYS_INLINE void future_take_first(struct future *future)

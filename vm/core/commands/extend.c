@@ -6,6 +6,10 @@
 #include "vm/core/fault.h"
 #include "vm/core/load.h"
 
+/* The host's assembler works outside the memory limit, with up to this many bytes for each of the
+ * text's. So the limit bounds the text. */
+enum { TRANSLATION_COST = 64, SHORT_TEXT = 1 << 16 };
+
 /* A fragment on its way into the program. */
 struct linking {
     struct program *program;
@@ -100,6 +104,8 @@ bool extend_with_text(struct vm *vm, const char *origin, const char *text, struc
     struct linking link = { .program = &vm->program, .fragment.memory = &vm->memory };
     uint32_t procedures = vm->program.procedures.count;
 
+    if (vm->memory.limit && strlen(text) > SHORT_TEXT + vm->memory.limit / TRANSLATION_COST)
+        memory_exhausted(&vm->memory);
     snprintf(why, MESSAGE_SIZE, "this program has no assembler to translate commands with");
     if (!vm->host.translate ||
         !vm->host.translate(vm->host.context, vm->traits->name, origin, text, &link.image,

@@ -57,7 +57,7 @@ static ALWAYS_INLINE bool take_next(struct vm *vm, struct lane *lane)
     } else {
         struct event event = future_first(&vm->future);
 
-        if (LIKELY(event.time < vm->careless_until && !future_first_is_tied(&vm->future)))
+        if (LIKELY(event.time < vm->careless_until) && LIKELY(!future_first_is_tied(&vm->future)))
             index = take_lone_event(vm, event);
         else if (!(index = take_event_with_care(vm, event)))
             return false;
