@@ -340,6 +340,8 @@ bool fractions_check(struct vm *vm, struct new_value setting)
         .new_value = unspecified_value(),
     };
 
+    preview.stack.at =
+        vector_grow(&vm->memory, NULL, &preview.stack.capacity, 1, sizeof(struct change));
     for (uint32_t name = 0; name < program->names.count; name++)
         preview.names[name].value = preview.names[name].savevalue = unchanged(unspecified_value());
     for (uint32_t index = 0; index < program->commands.count; index++)
