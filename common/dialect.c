@@ -7,7 +7,7 @@ const struct dialect_traits dialect_table[DIALECT_COUNT] = {
         .name = "world",
         .title = "GPSS World",
         .reserves_plus_words = true,
-        .classic_lets_claims_lapse = true,
+        .lets_claims_lapse = true,
     },
     [DIALECT_PC] = {
         .name = "pc",

@@ -29,9 +29,10 @@ struct dialect_traits {
     bool simulate_limits_time; /* SIMULATE A */
     bool preempted_means_by_preempt; /* GATE I asks how the owner came, not who waits */
     bool classic_ties_newest_first;
-    bool classic_lets_claims_lapse; /* a preempted transaction may be destroyed */
-    bool rescans;          /* refused transactions keep their places, and nothing is handed over */
-    bool has_one_sequence; /* of random numbers, in which the classic streams are positions */
+    bool lets_claims_lapse; /* a preempted transaction may be destroyed; and a classic run keeps a
+                               removed owner on record */
+    bool rescans;           /* refused transactions keep their places, and nothing is handed over */
+    bool has_one_sequence;  /* of random numbers, in which the classic streams are positions */
 };
 
 extern const struct dialect_traits dialect_table[DIALECT_COUNT];

@@ -41,7 +41,9 @@ struct gpssvm_options {
     bool seeded;
     uint64_t seed;
     uint64_t replication; /* each number has streams of its own; 0 for a single run */
-    double warmup; /* the statistics are reset as the clock passes this, again after each CLEAR */
+    /* The statistics restart as the clock passes this, and again after each CLEAR. C1 and the
+     * counting SNAs run on. */
+    double warmup;
 };
 
 /* A file in the model's folder. One that does not exist has no bytes. */
@@ -136,7 +138,8 @@ void gpssvm_list_chains(struct gpssvm *handle, enum gpssvm_chains chains);
 enum gpssvm_status gpssvm_reseed(struct gpssvm *handle, uint64_t seed);
 
 /* Replaces the value in the model's STORAGE, INITIAL or EQU of a name, by an expression.
- * If that command has been carried out already, the new value takes effect at once. */
+ * If that command has been carried out already, the new value takes effect at once. A value that
+ * would be truncated is refused. The results record it. */
 enum gpssvm_status gpssvm_set(struct gpssvm *handle, const char *name, const char *value);
 /* Replaces the count of the model's only START, or adds a START if it has none. */
 enum gpssvm_status gpssvm_start(struct gpssvm *handle, int64_t count);
@@ -211,9 +214,9 @@ struct gpssvm_statistic {
 
 typedef void gpssvm_visitor(void *context, const struct gpssvm_statistic *statistic);
 
-/* Visits the statistics of a finished run's last report, which is made now if there is none or the
- * run was halted since. Table classes, event chains, names, strings and a matrix's zeros are left
- * out. A run that has not outlasted its warm-up is refused. */
+/* Visits the statistics after a finished run's last command; the last report stands for what a
+ * final RESET or CLEAR has wiped. Table classes, event chains, names, strings and a matrix's zeros
+ * are left out. A run that has not outlasted its warm-up is refused. */
 enum gpssvm_status gpssvm_visit_statistics(struct gpssvm *handle, gpssvm_visitor *visit,
                                            void *context);
 

@@ -27,7 +27,7 @@ static const char help[] =
     "      --ties shuffle|fifo\n"
     "                         the order of events at equal times (default: shuffle)\n"
     "      --replication K    use the random streams of gpssexp's replication K\n"
-    "      --warmup TIME      reset the statistics as the clock passes TIME\n"
+    "      --warmup TIME      restart the statistics as the clock passes TIME\n"
     "      --files FOLDER     where the model may read and write files\n"
     "      --dialect NAME, --encoding NAME\n"
     "                         of source text, as for gpssasm\n"

@@ -72,7 +72,7 @@ void xact_check_destructible(struct vm *vm, const struct xact *xact)
     uint32_t interrupt = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
 
     /* GPSS World's manual forbids this, but the program lets the claims lapse. */
-    if (interrupt && !vm->traits->classic_lets_claims_lapse)
+    if (interrupt && !vm->traits->lets_claims_lapse)
         fault(vm,
               "cannot destroy a transaction that is preempted from %s; RELEASE or RETURN it "
               "first, or preempt with RE",

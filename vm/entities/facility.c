@@ -50,7 +50,7 @@ void facility_remove_owner(struct vm *vm, struct facility *facility)
         membership_end(vm, removal);
     removal = membership_begin(vm, owner, MEMBER_OF_REMOVED, &facility->entity);
     membership_at(vm, removal)->is_on_record =
-        vm->generator.kind == GENERATOR_CLASSIC && vm->traits->classic_lets_claims_lapse;
+        vm->generator.kind == GENERATOR_CLASSIC && vm->traits->lets_claims_lapse;
     facility_vacate(vm, facility, owner);
 }
 
