@@ -1,5 +1,6 @@
 #include "vm/blocks/handlers.h"
 
+#include "vm/blocks/timing.h"
 #include "vm/gpssh/files.h"
 
 /* The dummy after the last block has verb 0. */
@@ -67,3 +68,37 @@ block_handler *const block_handlers[COMMAND_STORAGE] = {
     [BLOCK_BPUTPIC] = block_bputpic,
     [BLOCK_BGETLIST] = block_bgetlist,
 };
+
+static bool changes_status(enum verb verb)
+{
+    return (verb >= BLOCK_SEIZE && verb <= BLOCK_SUNAVAIL) ||
+           (verb >= BLOCK_SPLIT && verb <= BLOCK_MATCH) || verb == BLOCK_PRIORITY ||
+           verb == BLOCK_BUFFER || verb == BLOCK_UNLINK || verb == BLOCK_LOGIC;
+}
+
+bool scan_may_hold_back(const struct vm *vm, const struct block *block)
+{
+    const struct block *next = block + 1;
+
+    if (!vm->traits->rescans || block->verb != BLOCK_GENERATE)
+        return false;
+    if (next->verb == BLOCK_TEST || next->verb == BLOCK_GATE)
+        return !term_is_given(&next->terms[next->verb == BLOCK_TEST ? C : B]);
+    return next->verb == BLOCK_SEIZE || next->verb == BLOCK_PREEMPT || next->verb == BLOCK_ENTER;
+}
+
+struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct block *from = &vm->blocks[xact->block];
+    uint64_t entries = vm_block_entries(vm);
+
+    vm->scan.position = standing_of(handle_of(vm, xact));
+
+    struct block *next = block_run(vm, xact, block);
+    if (vm_block_entries(vm) == entries)
+        return next;
+    vm->scan.restarts |= changes_status(vm->block->verb);
+    if (UNLIKELY(from->is_held_back) && from != block)
+        generate_resume(vm, from);
+    return next;
+}

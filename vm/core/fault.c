@@ -1,7 +1,8 @@
 #include "vm/core/fault.h"
 
-#include "vm/gpssh/data.h"
-
+#include "vm/core/chains/agenda.h"
+#include "vm/core/scheduler/stall.h"
+#include "vm/entities/entity.h"
 #include <inttypes.h>
 #include <string.h>
 
@@ -169,4 +170,33 @@ struct phrase block_phrase(const struct vm *vm, uint32_t number)
         snprintf(phrase.text, sizeof phrase.text, "block %" PRIu32 " (%s)", number,
                  verb_table[vm->blocks[number].verb].name);
     return phrase;
+}
+
+_Noreturn void stall_fault(struct vm *vm)
+{
+    if (!vm->block && !vm->frames.count && agenda_has_ready(vm))
+        vm->block = &vm->blocks[agenda_next_to_move(vm)->next_block];
+    fault(vm,
+          "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
+          "endless loop here; if it is not, raise --max-stall",
+          vm->host.max_stall);
+}
+
+void stall_ask_host(struct vm *vm)
+{
+    enum gpssvm_urge urge = vm->host.urge ? vm->host.urge(vm->host.context) : GPSSVM_GO_ON;
+
+    if (urge == GPSSVM_PAUSE && vm->block && vm->block != vm->one_shot) {
+        vm->is_held_up = true;
+        scheduler_interrupt(vm);
+    } else if (urge == GPSSVM_GIVE_UP) {
+        vm->run.is_given_up = true;
+        fault(vm, "the run was interrupted here, in a loop where it cannot be paused or saved");
+    }
+}
+
+_Noreturn void fault_exit(struct vm *vm)
+{
+    vm->run.is_exiting = true;
+    memory_abandon(&vm->memory);
 }

@@ -36,4 +36,7 @@ struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t numb
 /* "block 7 (SEIZE)" */
 struct phrase block_phrase(const struct vm *vm, uint32_t number);
 
+/* PLUS's Exit: leaves in the same way, but the run is not at fault. */
+_Noreturn void fault_exit(struct vm *vm);
+
 #endif

@@ -1,7 +1,5 @@
 #include "vm/core/journal.h"
 
-#include "vm/report/build.h"
-
 void journal_add(struct vm *vm, const char *format, ...)
 {
     va_list arguments;
@@ -11,10 +9,4 @@ void journal_add(struct vm *vm, const char *format, ...)
     va_end(arguments);
     results_add_line(&vm->memory, &vm->results, line);
     memory_free(&vm->memory, line);
-}
-
-void run_report(struct vm *vm)
-{
-    report_build(vm, REPORT_COMPLETE);
-    vm->run.is_halted = false;
 }

@@ -6,7 +6,4 @@
 
 void journal_add(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
 
-/* The standard report. */
-void run_report(struct vm *vm);
-
 #endif

@@ -130,31 +130,3 @@ void load_standard_entities(struct vm *vm)
     vm->block_stream = standard_stream(vm, 1);
     vm->tie_stream = standard_stream(vm, vm->generator.kind == GENERATOR_MODERN ? 0 : 1);
 }
-
-static void unsettle_terms(struct vm *vm, struct term *terms, uint32_t count)
-{
-    for (uint32_t i = 0; i < count; i++)
-        term_unsettle(vm, &terms[i]);
-}
-
-void load_unsettle(struct vm *vm)
-{
-    FOR_EACH (name, &vm->names)
-        name->relied_on = false;
-    FOR_EACH (procedure, &vm->program.procedures)
-        evaluator_reload(vm, procedure->code);
-    unsettle_terms(vm, vm->block_terms, vm->block_term_count);
-    for (uint32_t number = 1; vm->blocks && number <= vm_block_count(vm); number++)
-        vm->blocks[number].route = ROUTE_UNDECIDED;
-    for (uint32_t id = 1; id < vm->entities.count; id++) {
-        struct definition *definition = (struct definition *)vm->entities.at[id];
-
-        if (class_is_defined_by_operands(definition->entity.class))
-            unsettle_terms(vm, definition->terms, definition->term_count);
-    }
-    FOR_EACH (integral, &vm->continuous.integrals)
-        unsettle_terms(vm, integral->terms, INTEGRAL_TERMS);
-    vm->has_labels = false;
-    vm->routes_until = INFINITY;
-    strings_unpin(vm);
-}

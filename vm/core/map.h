@@ -3,6 +3,7 @@
 #define VM_CORE_MAP_H
 
 #include "common/memory.h"
+#include "common/vector.h"
 
 struct map_entry {
     int64_t key;
@@ -44,5 +45,19 @@ void map_free(struct memory *memory, struct map *map);
 void map_entries_sort(struct map_entry *entries, size_t count);
 /* All its entries by key, in an array that the caller frees. */
 struct map_entry *map_sorted_entries(struct memory *memory, const struct map *map);
+
+struct name_list {
+    VECTOR(const char *) texts;
+};
+
+/* Paths, each once, numbered from 1 in the order of their coming. */
+struct path_set {
+    struct name_list list;
+    struct map by_hash;
+};
+
+/* The path's number, or 0. */
+uint32_t path_set_find(const struct path_set *set, const char *path);
+uint32_t path_set_add(struct memory *memory, struct path_set *set, const char *path);
 
 #endif

@@ -5,7 +5,6 @@
 #include "vm/core/chains/membership.h"
 #include "vm/core/fault.h"
 #include "vm/core/parameters.h"
-#include "vm/entities/facility.h"
 
 /* Keeps every count of transactions, and the orders of their events, within 32 bits. */
 enum { MOST_XACTS = 1 << 30 };
@@ -65,43 +64,6 @@ struct xact *xact_find(struct vm *vm, int64_t number)
 
     struct xact *xact = xact_at(vm, map_get(&vm->xacts.by_number, number));
     return xact->place == PLACE_FREE ? NULL : xact;
-}
-
-void xact_check_destructible(struct vm *vm, const struct xact *xact)
-{
-    uint32_t interrupt = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
-
-    /* GPSS World's manual forbids this, but the program lets the claims lapse. */
-    if (interrupt && !vm->traits->lets_claims_lapse)
-        fault(vm,
-              "cannot destroy a transaction that is preempted from %s; RELEASE or RETURN it "
-              "first, or preempt with RE",
-              entity_phrase(vm, vm->entities.at[membership_at(vm, interrupt)->entity]).text);
-    for (uint32_t id = 1; xact->owned && id < vm->entities.count; id++) {
-        const struct facility *facility = (const struct facility *)vm->entities.at[id];
-
-        if (facility->entity.class == ROLE_FACILITY && facility->owner == xact_index(vm, xact) &&
-            !facility_is_owned_on_record(vm, facility))
-            fault(vm, "cannot destroy a transaction that owns %s; RELEASE or RETURN it first",
-                  entity_phrase(vm, &facility->entity).text);
-    }
-}
-
-void xact_end_memberships(struct vm *vm, struct xact *xact)
-{
-    while (xact->memberships) {
-        struct membership ended = *membership_at(vm, xact->memberships);
-        struct facility *facility = (struct facility *)vm->entities.at[ended.entity];
-        bool owns = ended.is_on_record && facility->owner == ended.xact;
-
-        membership_end(vm, xact->memberships);
-        if (owns) {
-            facility_vacate(vm, facility, xact);
-            facility_hand_over(vm, facility);
-        }
-        if (owns || ended.kind == MEMBER_OF_INTERRUPT)
-            entity_changed(vm, &facility->entity);
-    }
 }
 
 int32_t xact_checked_priority(struct vm *vm, int64_t priority)

@@ -91,10 +91,6 @@ static ALWAYS_INLINE struct handle xact_create(struct vm *vm, int32_t priority, 
     return (struct handle){ xact, index };
 }
 
-/* Errors: it owns a facility; or is preempted from one, unless the dialect lets that claim lapse.
- */
-void xact_check_destructible(struct vm *vm, const struct xact *xact);
-void xact_end_memberships(struct vm *vm, struct xact *xact);
 void record_drop_overflow(struct vm *vm, const struct xact *xact);
 
 static ALWAYS_INLINE void record_empty(struct record *record)
@@ -129,14 +125,6 @@ static ALWAYS_INLINE void xact_free(struct vm *vm, struct handle handle)
     xact->place = PLACE_FREE;
     xact->behind = vm->xacts.first_free;
     vm->xacts.first_free = handle.index;
-}
-
-/* The same for one that may be in queues and groups. */
-static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct handle xact)
-{
-    if (xact.at->memberships)
-        xact_end_memberships(vm, xact.at);
-    xact_free(vm, xact);
 }
 
 /* Null if there is no transaction of that number. */

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
-#include "vm/core/evaluator/names.h"
 #include "vm/core/fault.h"
 #include "vm/core/parameters.h"
-#include "vm/gpssh/data.h"
+#include <inttypes.h>
+#include <string.h>
 
 static const struct {
     size_t size;
@@ -102,4 +102,65 @@ struct entity *entity_to_define(struct vm *vm, enum role class, int64_t number, 
 {
     check_reference(vm, class, number, name);
     return find_or_create(vm, class, number, name);
+}
+
+const char *unqualified_name(const struct vm *vm, uint32_t name)
+{
+    const char *text = program_name(&vm->program, name);
+    const char *dollar = strchr(text, '$');
+
+    return dollar && dollar[1] ? dollar + 1 : text;
+}
+
+static bool has_namesakes(const struct vm *vm, enum role class, const char *text)
+{
+    unsigned count = 0;
+
+    for (enum range range = 0; range < TYPE_COUNT; range++) {
+        struct phrase name;
+
+        snprintf(name.text, sizeof name.text, "%s$%s", class_prefix(class, range), text);
+        count += program_find_name(&vm->program, name.text, strlen(name.text)) != NO_NAME;
+    }
+    return count > 1;
+}
+
+struct phrase shown_name(const struct vm *vm, enum role class, int64_t number, uint32_t name)
+{
+    enum range range = class_has_types(vm, class) ? range_of(number) : RANGE_USUAL;
+    struct phrase shown;
+
+    *shown.text = '\0';
+    if (name != NO_NAME) {
+        const char *text = unqualified_name(vm, name);
+
+        if (class_has_types(vm, class) && has_namesakes(vm, class, text))
+            text = program_name(&vm->program, name);
+        snprintf(shown.text, sizeof shown.text, "%s", text);
+    } else if (range != RANGE_USUAL && range < TYPE_COUNT) {
+        snprintf(shown.text, sizeof shown.text, "%s%" PRId64, class_prefix(class, range),
+                 number % RANGE_SIZE);
+    }
+    return shown;
+}
+
+void name_number(struct vm *vm, uint32_t name)
+{
+    struct name_value *known = &vm->names.at[name];
+
+    if (known->state != NAME_IS_UNUSED)
+        return;
+    vector_push(&vm->memory, &vm->numbered_names, name);
+    known->value = integer_value(FIRST_AUTOMATIC_NUMBER - 1 + (int64_t)vm->numbered_names.count);
+    known->state = NAME_IS_NUMBERED;
+}
+
+uint32_t name_with_automatic_number(const struct vm *vm, int64_t number)
+{
+    if (number < FIRST_AUTOMATIC_NUMBER ||
+        number - FIRST_AUTOMATIC_NUMBER >= vm->numbered_names.count)
+        return NO_NAME;
+
+    uint32_t name = vm->numbered_names.at[number - FIRST_AUTOMATIC_NUMBER];
+    return vm->names.at[name].state == NAME_IS_NUMBERED ? name : NO_NAME;
 }

@@ -42,11 +42,6 @@ bool data_streams_save(struct vm *vm);
 /* For a run that is given up: their lines go beside those files. Fails in the same way. */
 bool data_streams_set_aside(struct vm *vm);
 
-/* For a line of a file, or a part of one, that is used as a number, which ends at `end`, and is not
- * wholly one. Warns. Errors: the number is likely to be wrong, unless the model has asked for it.
- */
-void data_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for);
-
 bool data_stream_is_open(struct vm *vm, int64_t number);
 
 #endif

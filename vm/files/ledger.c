@@ -11,38 +11,6 @@
 #include "vm/files/sandbox.h"
 #include "vm/files/survey.h"
 
-/* The key that the path has in the map, or would get. */
-static int64_t key_of(const struct path_set *set, const char *path)
-{
-    for (uint64_t key = XXH3_64bits(path, strlen(path));; key++) {
-        uint32_t number = map_get(&set->by_hash, (int64_t)key);
-
-        if (!number || strcmp(set->list.texts.at[number - 1], path) == 0)
-            return (int64_t)key;
-    }
-}
-
-uint32_t path_set_find(const struct path_set *set, const char *path)
-{
-    return map_get(&set->by_hash, key_of(set, path));
-}
-
-uint32_t path_set_add(struct memory *memory, struct path_set *set, const char *path)
-{
-    int64_t key = key_of(set, path);
-    uint32_t number = map_get(&set->by_hash, key);
-
-    if (number)
-        return number;
-
-    const char *copy = memory_copy(memory, path, strlen(path));
-    /* Room first, so that running out of memory leaves the list and the map in step. */
-    vector_reserve(memory, &set->list.texts, 1);
-    map_put(memory, &set->by_hash, key, set->list.texts.count + 1);
-    vector_push(memory, &set->list.texts, copy);
-    return set->list.texts.count;
-}
-
 uint64_t contents_hash(struct contents contents)
 {
     return XXH3_64bits(contents.bytes, contents.size);

@@ -9,10 +9,6 @@
 
 #include "vm/core/vm.h"
 
-/* The path's number, or 0. */
-uint32_t path_set_find(const struct path_set *set, const char *path);
-uint32_t path_set_add(struct memory *memory, struct path_set *set, const char *path);
-
 uint64_t contents_hash(struct contents contents);
 
 /* Before the model's first line for a file. */

@@ -72,7 +72,7 @@ static void replace_file(void *context)
     stream->is_unsaved = false;
 }
 
-static struct stored store(struct vm *vm, struct data_stream *stream, bool is_given_up)
+static struct stored store_lines(struct vm *vm, struct data_stream *stream, bool is_given_up)
 {
     struct storing job = { .vm = vm, .stream = stream, .goes_aside = is_given_up };
     struct stored stored;
@@ -108,10 +108,10 @@ static struct stored store(struct vm *vm, struct data_stream *stream, bool is_gi
 
 struct stored stream_store(struct vm *vm, struct data_stream *stream)
 {
-    return store(vm, stream, false);
+    return store_lines(vm, stream, false);
 }
 
 struct stored stream_set_aside(struct vm *vm, struct data_stream *stream)
 {
-    return store(vm, stream, true);
+    return store_lines(vm, stream, true);
 }

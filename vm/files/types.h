@@ -46,16 +46,6 @@ struct data_stream {
     struct opened_file opened;
 };
 
-struct name_list {
-    VECTOR(const char *) texts;
-};
-
-/* Paths, each once, numbered from 1 in the order of their coming. */
-struct path_set {
-    struct name_list list;
-    struct map by_hash;
-};
-
 /* A file that the model writes. */
 struct written_file {
     struct contents restored; /* stands in for the file, unless its bytes are null */

@@ -10,11 +10,6 @@ static struct data_request request_for(uint32_t name)
     return (struct data_request){ .number = (int64_t)name + 1 };
 }
 
-static bool is_open(const struct vm *vm, uint32_t name)
-{
-    return map_get(&vm->files.stream_by_number, request_for(name).number);
-}
-
 const char *file_path(struct vm *vm, uint32_t name)
 {
     struct value path = vm->names.at[name].value;
@@ -48,12 +43,8 @@ struct data_request file_for_writing(struct vm *vm, uint32_t name)
     return request;
 }
 
-/* FILEDEF name,[path] */
-void command_filedef(struct vm *vm, const struct statement *command, struct term *terms)
+void file_close(struct vm *vm, uint32_t name)
 {
-    (void)command;
-    if (is_open(vm, terms[A].name))
-        data_stream_close(vm, request_for(terms[A].name));
-    if (term_is_given(&terms[B]))
-        name_assign(vm, terms[A].name, term_value(vm, &terms[B]));
+    if (map_get(&vm->files.stream_by_number, request_for(name).number))
+        data_stream_close(vm, request_for(name));
 }

@@ -3,7 +3,6 @@
 #ifndef VM_GPSSH_FILES_H
 #define VM_GPSSH_FILES_H
 
-#include "vm/core/commands/definitions.h"
 #include "vm/files/data_stream.h"
 
 /* Valid until a string is made. */
@@ -14,7 +13,12 @@ struct data_stream *file_for_reading(struct vm *vm, uint32_t name);
 /* What the file held before is dropped. */
 struct data_request file_for_writing(struct vm *vm, uint32_t name);
 
-command_handler command_filedef, command_putpic, command_getlist;
+/* If it is open. */
+void file_close(struct vm *vm, uint32_t name);
+
+/* PUTPIC and GETLIST, as blocks and as commands. The second returns the exit to take, or null. */
+void put_picture(struct vm *vm, const struct statement *statement, struct term *terms);
+struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms);
 
 struct block *block_bputpic(struct vm *vm, struct xact *xact, struct block *block);
 struct block *block_bgetlist(struct vm *vm, struct xact *xact, struct block *block);

@@ -5,7 +5,6 @@
 #include "vm/gpssh/cells.h"
 #include "vm/gpssh/data.h"
 #include "vm/gpssh/files.h"
-#include "vm/gpssh/jump.h"
 #include "vm/gpssh/list.h"
 
 enum { LONGEST_QUOTATION = 40 };
@@ -90,8 +89,7 @@ static bool read_item(struct list *list)
     return true;
 }
 
-/* Returns the exit to take, or null. */
-static struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms)
+struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms)
 {
     struct input input = { vm, terms, .stream = file_for_reading(vm, terms[A].name) };
     struct list list = { vm, statement, verb_list_start(statement->verb), read_item, &input };
@@ -103,14 +101,6 @@ static struct term *get_list(struct vm *vm, const struct statement *statement, s
                "its comma could mark decimals; write them after a point, or put a blank after a "
                "comma that separates");
     return input.exit;
-}
-
-void command_getlist(struct vm *vm, const struct statement *command, struct term *terms)
-{
-    struct term *exit = get_list(vm, command, terms);
-
-    if (exit)
-        commands_jump(vm, term_integer(vm, exit));
 }
 
 /* BGETLIST file,[end],[error],list

@@ -120,7 +120,7 @@ static char *copy_picture(struct vm *vm, struct value value, bool is_for_termina
     return picture;
 }
 
-static void put_picture(struct vm *vm, const struct statement *statement, struct term *terms)
+void put_picture(struct vm *vm, const struct statement *statement, struct term *terms)
 {
     char *picture = copy_picture(vm, term_value(vm, &terms[B]), terms[A].name == NO_NAME);
     struct printer printer = { .vm = vm, .picture = picture, .rest = picture };
@@ -131,11 +131,6 @@ static void put_picture(struct vm *vm, const struct statement *statement, struct
     write_lines(vm, terms[A].name, printer.text.at);
     vector_free(&vm->memory, &printer.text);
     memory_free(&vm->memory, picture);
-}
-
-void command_putpic(struct vm *vm, const struct statement *command, struct term *terms)
-{
-    put_picture(vm, command, terms);
 }
 
 /* BPUTPIC [file],picture,list

@@ -1,6 +1,5 @@
 #include "vm/library/library.h"
 
-#include "vm/core/commands/halting.h"
 #include "vm/core/evaluator/arithmetic.h"
 #include "vm/entities/entity.h"
 #include "vm/files/procedures.h"
@@ -82,7 +81,7 @@ struct value library_call(struct vm *vm, enum library_code code, const struct va
     if (code == LIBRARY_ANOVA)
         return anova_call(vm, arguments);
     if (code == LIBRARY_EXIT)
-        halting_exit(vm);
+        fault_exit(vm);
 
     double reals[MOST_DRAW_ARGUMENTS];
     return library_draw(vm, library_draw_arguments(vm, code, arguments, count, reals), code, reals);

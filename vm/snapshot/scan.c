@@ -1,5 +1,6 @@
 /* GPSS/H's places on the current events chain. Other dialects write nothing here. */
 #include "vm/core/scheduler/scan.h"
+#include "vm/blocks/handlers.h"
 #include "vm/core/parameters.h"
 #include "vm/snapshot/archive.h"
 

@@ -10,13 +10,15 @@
 #include "vm/core/commands/measure.h"
 #include "vm/core/commands/one_shot.h"
 #include "vm/core/commands/seeds.h"
+#include "vm/core/evaluator/names.h"
 #include "vm/core/evaluator/strings.h"
 #include "vm/core/journal.h"
 #include "vm/core/scheduler/observe.h"
+#include "vm/core/scheduler/stall.h"
 #include "vm/entities/period.h"
 #include "vm/gpssh/data.h"
 #include "vm/gpssh/files.h"
-#include "vm/gpssh/jump.h"
+#include "vm/report/build.h"
 
 static void command_start(struct vm *vm, const struct statement *command, struct term *terms)
 {
@@ -94,6 +96,56 @@ static void command_simulate(struct vm *vm, const struct statement *command, str
 {
     (void)command;
     vm->run.time_limit = (double)term_count(vm, &terms[A], 0, 0, "the length of the simulation");
+}
+
+/* Goes on at the command that far from the present one, for GPSS/H's DO, IF and GOTO.
+ * Errors: that is outside the text which the present one came in; the loop never ends. */
+static void commands_jump(struct vm *vm, int64_t distance)
+{
+    struct run *run = &vm->run;
+    struct span *rest = run->queue.count ? &run->queue.at[run->queue_head] : NULL;
+
+    if (!rest || rest->next != run->command + 1 || distance < -(int64_t)run->command ||
+        distance >= rest->end - run->command)
+        fault(vm, "a jump leaves the control statements");
+    if (distance <= 0) {
+        stall_count(vm, 1);
+        /* It counts as a block entry, so that a loop that runs no blocks can be paused too. */
+        vm->entries_at_empty++;
+    }
+    rest->next = (uint32_t)(run->command + distance);
+}
+
+/* GOTO [A],[B] */
+static void command_goto(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    (void)command;
+    if (!term_is_given(&terms[A]) ||
+        (term_is_given(&terms[B]) && to_truth(vm, term_value(vm, &terms[B]))))
+        return;
+    commands_jump(vm, term_integer(vm, &terms[A]));
+}
+
+/* FILEDEF name,[path] */
+static void command_filedef(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    (void)command;
+    file_close(vm, terms[A].name);
+    if (term_is_given(&terms[B]))
+        name_assign(vm, terms[A].name, term_value(vm, &terms[B]));
+}
+
+static void command_putpic(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    put_picture(vm, command, terms);
+}
+
+static void command_getlist(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    struct term *exit = get_list(vm, command, terms);
+
+    if (exit)
+        commands_jump(vm, term_integer(vm, exit));
 }
 
 static command_handler *const command_handlers[CODE_COUNT] = {
@@ -261,4 +313,10 @@ bool command_is_pending(const struct vm *vm, uint32_t index)
             return true;
     }
     return false;
+}
+
+void run_report(struct vm *vm)
+{
+    report_build(vm, REPORT_COMPLETE);
+    vm->run.is_halted = false;
 }

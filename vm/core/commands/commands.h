@@ -22,4 +22,7 @@ static inline bool commands_are_finished(const struct vm *vm)
     return vm->run.state == RUN_NONE && !vm->run.experiment.is_running && !vm->run.queue.count;
 }
 
+/* The standard report. */
+void run_report(struct vm *vm);
+
 #endif

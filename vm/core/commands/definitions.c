@@ -7,6 +7,7 @@
 #include "vm/entities/storage.h"
 #include "vm/entities/table.h"
 #include "vm/gpssh/data.h"
+#include <inttypes.h>
 
 /* The label is numbered before any name in the operands, but the entity is made after them, so
  * that a mistake leaves no half-defined one. */
@@ -146,4 +147,46 @@ void command_initial(struct vm *vm, const struct statement *command, struct term
     else
         initialise_matrix(vm, (struct matrix *)entity, terms, command->mode == KEYWORD_MX);
     entity_changed(vm, entity);
+}
+
+static void make_ampervariable(struct vm *vm, uint32_t name, int64_t number, int64_t size)
+{
+    struct entity *entity = entity_to_define(vm, size ? ROLE_MATRIX : ROLE_SAVEVALUE, number, name);
+    struct value zero = typed_value(vm, entity, integer_value(0));
+    struct matrix *array = (struct matrix *)entity;
+
+    if (!size) {
+        ((struct savevalue *)entity)->value = zero;
+        return;
+    }
+    matrix_shape(vm, array, (const int64_t[]){ size, 1 }, 2);
+    for (size_t i = 0; i < array->cell_count; i++)
+        array->cells[i] = zero;
+}
+
+/* DECLARE name,range,[size]
+ * Numbers a name within a range, unless it has its number. An ampervariable is also made. */
+void command_declare(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    enum { PAST_WRITTEN_NUMBERS = 10000 };
+    uint32_t name = terms[A].name;
+    int64_t range = term_count(vm, &terms[B], 0, 0, "a type");
+    int64_t size =
+        term_is_given(&terms[C]) ? term_count(vm, &terms[C], 0, 1, "an array's size") : 0;
+    bool is_new = vm->names.at[name].state == NAME_IS_UNUSED;
+
+    (void)command;
+    if (range >= RANGE_COUNT)
+        fault(vm, "there is no type %" PRId64, range);
+    if (range >= TYPE_COUNT && !is_new)
+        fault(vm, "%s is declared already", program_name(&vm->program, name));
+    if (!is_new)
+        return;
+
+    int64_t number = range_start((enum range)range) + name + 1;
+    if (range < TYPE_COUNT)
+        number += PAST_WRITTEN_NUMBERS;
+    else
+        make_ampervariable(vm, name, number, size);
+    name_assign(vm, name, integer_value(number));
 }

@@ -8,6 +8,6 @@
 typedef void command_handler(struct vm *vm, const struct statement *command, struct term *terms);
 
 command_handler command_storage, command_matrix, command_table, command_function, command_variable;
-command_handler command_equ, command_initial;
+command_handler command_equ, command_initial, command_declare;
 
 #endif

@@ -65,6 +65,27 @@ static bool is_in_use(const struct vm *vm, const struct program_mark *mark)
     return vm->program.procedures.count > mark->procedures;
 }
 
+/* Translates the text that DoCommand has left on the stack, and puts its result there. */
+static void do_command(struct vm *vm)
+{
+    struct experiment *experiment = &vm->run.experiment;
+    char digits[NUMBER_TEXT_SIZE], why[MESSAGE_SIZE];
+
+    experiment->mark = extend_mark(vm);
+
+    /* Translating can move the code. */
+    uint32_t here = (uint32_t)(vm->instruction - vm->code.at);
+    bool is_translated =
+        extend_with_text(vm, "DoCommand", to_text(vm, *vector_last(&vm->stack), digits).bytes,
+                         &experiment->commands, why);
+    vm->instruction = &vm->code.at[here];
+    if (!is_translated)
+        fault(vm, "DoCommand cannot translate its text: %s", why);
+    *vector_last(&vm->stack) = integer_value(0);
+    /* It counts as a block entry, so that an experiment that runs no blocks can be paused too. */
+    vm->entries_at_empty++;
+}
+
 void experiment_resume(struct vm *vm)
 {
     struct experiment *experiment = &vm->run.experiment;
@@ -80,26 +101,8 @@ void experiment_resume(struct vm *vm)
     experiment->is_evaluating = false;
     if (has_ended)
         experiment_abandon(vm);
-}
-
-void experiment_do_command(struct vm *vm, struct value text)
-{
-    struct experiment *experiment = &vm->run.experiment;
-    char digits[NUMBER_TEXT_SIZE], why[MESSAGE_SIZE];
-
-    if (!experiment->is_evaluating || vm->nesting)
-        fault(vm, "DoCommand works only in an experiment, and in the procedures that it calls");
-    experiment->mark = extend_mark(vm);
-
-    /* Translating can move the code. */
-    uint32_t here = (uint32_t)(vm->instruction - vm->code.at);
-    bool is_translated = extend_with_text(vm, "DoCommand", to_text(vm, text, digits).bytes,
-                                          &experiment->commands, why);
-    vm->instruction = &vm->code.at[here];
-    if (!is_translated)
-        fault(vm, "DoCommand cannot translate its text: %s", why);
-    /* It counts as a block entry, so that an experiment that runs no blocks can be paused too. */
-    vm->entries_at_empty++;
+    else
+        do_command(vm);
 }
 
 void experiment_abandon(struct vm *vm)

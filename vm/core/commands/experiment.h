@@ -10,10 +10,6 @@ command_handler command_conduct;
 /* Runs the experiment until its next DoCommand, or to its end. */
 void experiment_resume(struct vm *vm);
 
-/* Queues the text as the experiment's commands. Errors: it is not the experiment that calls; the
- * text is wrong, or conducts. */
-void experiment_do_command(struct vm *vm, struct value text);
-
 /* Ends the experiment, if there is one, for good. */
 void experiment_abandon(struct vm *vm);
 

@@ -3,15 +3,11 @@
 #include <inttypes.h>
 
 #include "vm/blocks/timing.h"
+#include "vm/core/commands/commands.h"
 #include "vm/core/commands/experiment.h"
 #include "vm/core/commands/one_shot.h"
 #include "vm/core/journal.h"
-
-/* 0 matches anything. */
-static bool matches(int64_t wanted, int64_t found)
-{
-    return !wanted || wanted == found;
-}
+#include "vm/core/scheduler/observe.h"
 
 struct stop_condition halting_condition(struct vm *vm, struct term *terms)
 {
@@ -32,9 +28,9 @@ void command_stop(struct vm *vm, const struct statement *command, struct term *t
 
     (void)command;
     FOR_EACH (stop, &vm->run.stops) {
-        bool is_given = removes
-                            ? matches(given.xact, stop->xact) && matches(given.block, stop->block)
-                            : given.xact == stop->xact && given.block == stop->block;
+        bool is_given =
+            removes ? stop_matches(given.xact, stop->xact) && stop_matches(given.block, stop->block)
+                    : given.xact == stop->xact && given.block == stop->block;
         if (!is_given)
             vm->run.stops.at[kept++] = *stop;
     }
@@ -75,48 +71,9 @@ void command_halt(struct vm *vm, const struct statement *command, struct term *t
     experiment_abandon(vm);
 }
 
-static void halt(struct vm *vm, const char *why)
-{
-    const struct xact *next = agenda_next_to_move(vm);
-
-    vm->run.state = RUN_NONE;
-    vm->run.is_halted = true;
-    if (!next)
-        journal_add(vm, "%s at clock %.15g.", why, vm->clock);
-    else
-        journal_add(vm, "%s at clock %.15g: transaction %" PRId64 " is about to enter %s.", why,
-                    vm->clock, next->number, block_phrase(vm, next->next_block).text);
-}
-
-bool halting_has_met(struct vm *vm, int64_t xact, uint32_t block)
-{
-    FOR_EACH (stop, &vm->run.stops) {
-        if (matches(stop->xact, xact) && matches(stop->block, block)) {
-            halt(vm, "Stopped");
-            return true;
-        }
-    }
-    return false;
-}
-
-bool halting_meets_condition(struct vm *vm)
-{
-    const struct xact *xact = vm->active;
-    bool passes = vm->run.has_met_stop || xact->flags & XACT_INSIDE;
-
-    vm->run.has_met_stop = !passes && halting_has_met(vm, xact->number, xact->next_block);
-    return vm->run.has_met_stop;
-}
-
 void halting_end_step(struct vm *vm)
 {
-    halt(vm, "Stepped");
-}
-
-_Noreturn void halting_exit(struct vm *vm)
-{
-    vm->run.is_exiting = true;
-    memory_abandon(&vm->memory);
+    observe_halt(vm, "Stepped");
 }
 
 void halting_recover(struct vm *vm)

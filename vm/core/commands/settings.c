@@ -9,6 +9,27 @@
 #include "vm/core/fault.h"
 #include "vm/gpssh/data.h"
 
+/* The storage, savevalue, switch or ampervariable that --set means by a name without a class;
+ * or that name itself. */
+static uint32_t qualify_setting(const struct vm *vm, uint32_t name, bool is_ampervariable)
+{
+    const struct program *program = &vm->program;
+
+    FOR_EACH (command, &program->commands) {
+        uint32_t set = program_bare_name(program, program_operand(program, command, 0));
+
+        if (set == NO_NAME || command->mode == KEYWORD_MX ||
+            (command->verb != COMMAND_STORAGE && command->verb != COMMAND_INITIAL))
+            continue;
+
+        const char *text = unqualified_name(vm, set);
+        if ((*text == '&' || !is_ampervariable) &&
+            strcmp(text + (*text == '&'), program_name(program, name)) == 0)
+            return set;
+    }
+    return name;
+}
+
 static bool sets_name(const struct vm *vm, const struct statement *command, uint32_t name,
                       enum verb verb)
 {

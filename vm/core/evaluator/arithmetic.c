@@ -6,7 +6,6 @@
 #include <string.h>
 
 #include "vm/core/evaluator/strings.h"
-#include "vm/files/data_stream.h"
 
 static _Noreturn void fault_unspecified(struct vm *vm)
 {
@@ -29,7 +28,7 @@ static struct value read_number(struct vm *vm, struct value not_a_number, bool i
     if (*rest == '.' || (end != text && (*rest == 'e' || *rest == 'E')) || errno)
         number = checked_real(vm, strtod(text, &end));
     if (string.origin.input && (end == text || end[strspn(end, " \t")]))
-        data_doubt_number(vm, string, end, is_asked_for);
+        string_doubt_number(vm, string, end, is_asked_for);
     return number;
 }
 

@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "vm/core/commands/experiment.h"
 #include "vm/core/evaluator/arithmetic.h"
 #include "vm/core/evaluator/names.h"
 #include "vm/core/evaluator/sna.h"
@@ -233,13 +232,12 @@ static struct quick_instruction *call(struct vm *vm, const struct quick_instruct
     return &vm->code.at[procedure->code.first];
 }
 
+/* The experiment steps aside, with the command's text on the stack. */
 static struct quick_instruction *do_command(struct vm *vm, const struct quick_instruction *at)
 {
-    uint32_t next = (uint32_t)(at + 1 - vm->code.at);
-
-    experiment_do_command(vm, *vector_last(&vm->stack));
-    *vector_last(&vm->stack) = integer_value(0);
-    vm->run.experiment.resume_at = next;
+    if (!vm->run.experiment.is_evaluating || vm->nesting)
+        fault(vm, "DoCommand works only in an experiment, and in the procedures that it calls");
+    vm->run.experiment.resume_at = (uint32_t)(at + 1 - vm->code.at);
     return NULL;
 }
 

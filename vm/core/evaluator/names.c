@@ -1,29 +1,8 @@
 #include "vm/core/evaluator/names.h"
 
 #include "vm/core/chains/retry.h"
+#include "vm/core/evaluator/term.h"
 #include "vm/core/fault.h"
-#include "vm/core/load.h"
-
-void name_number(struct vm *vm, uint32_t name)
-{
-    struct name_value *known = &vm->names.at[name];
-
-    if (known->state != NAME_IS_UNUSED)
-        return;
-    vector_push(&vm->memory, &vm->numbered_names, name);
-    known->value = integer_value(FIRST_AUTOMATIC_NUMBER - 1 + (int64_t)vm->numbered_names.count);
-    known->state = NAME_IS_NUMBERED;
-}
-
-uint32_t name_with_automatic_number(const struct vm *vm, int64_t number)
-{
-    if (number < FIRST_AUTOMATIC_NUMBER ||
-        number - FIRST_AUTOMATIC_NUMBER >= vm->numbered_names.count)
-        return NO_NAME;
-
-    uint32_t name = vm->numbered_names.at[number - FIRST_AUTOMATIC_NUMBER];
-    return vm->names.at[name].state == NAME_IS_NUMBERED ? name : NO_NAME;
-}
 
 struct value name_read(struct vm *vm, uint32_t name, enum name_use use)
 {
@@ -62,14 +41,14 @@ void name_assign(struct vm *vm, uint32_t name, struct value value)
     if (vm->traits->rescans)
         entity_changed(vm, vm->clock_entity);
     if (known->relied_on)
-        load_unsettle(vm);
+        terms_unsettle_all(vm);
 }
 
 void name_let_vary(struct vm *vm, uint32_t name)
 {
     vm->names.at[name].varies = true;
     if (vm->names.at[name].relied_on)
-        load_unsettle(vm);
+        terms_unsettle_all(vm);
 }
 
 void names_forget_numbers(struct vm *vm)

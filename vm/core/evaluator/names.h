@@ -3,14 +3,7 @@
 #define VM_CORE_EVALUATOR_NAMES_H
 
 #include "vm/core/vm.h"
-
-enum { FIRST_AUTOMATIC_NUMBER = 10000 };
-
-/* Gives a name that has no value the next automatic number. */
-void name_number(struct vm *vm, uint32_t name);
-
-/* The name that was given this number and still has it, or NO_NAME. */
-uint32_t name_with_automatic_number(const struct vm *vm, int64_t number);
+#include "vm/entities/entity.h"
 
 struct value name_read(struct vm *vm, uint32_t name, enum name_use use);
 

@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "vm/core/fault.h"
 #include "vm/core/parameters.h"
+#include <inttypes.h>
 
 enum { LEAST_ALLOWANCE = 1 << 18, STRING_OVERHEAD = 96 };
 
@@ -111,4 +113,38 @@ void strings_unpin(struct vm *vm)
 {
     FOR_EACH (string, &vm->strings.slots)
         string->is_pinned = false;
+}
+
+bool is_first_warning_of(struct vm *vm, const char *path)
+{
+    uint32_t known = vm->files.warned.list.texts.count;
+
+    return path_set_add(&vm->memory, &vm->files.warned, path) > known;
+}
+
+void string_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for)
+{
+    const char *path = vm->files.inputs.list.texts.at[string.origin.input - 1];
+    const char *rest = end + strspn(end, " \t");
+    bool has_number = end != string.bytes;
+    bool is_grouped = *end == ' ' && strspn(end + 1, "0123456789") == 3;
+    /* A blank line, a remark and further columns are common, and mostly mean no harm. */
+    bool is_mild = has_number ? (rest > end && !is_grouped) || *end == ';' : !*rest;
+    const char *cause = !*rest                        ? "it is empty, and counts as 0"
+                        : *rest == '"' && !has_number ? "it is in quotation marks"
+                        : !has_number                 ? "it does not start with one"
+                        : *end == ',' ? "a comma could mark decimals, thousands or another number; "
+                                        "write numbers as 1200.5"
+                        : is_grouped  ? "a blank could mark thousands, or another number"
+                        : is_mild     ? "only the number that it starts with counts"
+                                      : "it goes on after its number";
+    char message[MESSAGE_SIZE / 4];
+
+    snprintf(message, sizeof message,
+             "line %" PRIu32 " of \"%.400s\" has \"%.60s\", which is used as a number: %s",
+             string.origin.line, path, string.bytes, cause);
+    if (!is_mild && !is_asked_for)
+        fault(vm, "%s", message);
+    if (is_first_warning_of(vm, path))
+        vm_note(vm, "warning: %s", message);
 }

@@ -25,4 +25,12 @@ static inline void string_set_origin(struct vm *vm, struct value value, struct s
 void string_pin(struct vm *vm, struct value value);
 void strings_unpin(struct vm *vm);
 
+/* True the first time that it is asked about a file. */
+bool is_first_warning_of(struct vm *vm, const char *path);
+
+/* For a line of a file, or a part of one, that is used as a number, which ends at `end`, and is not
+ * wholly one. Warns. Errors: the number is likely to be wrong, unless the model has asked for it.
+ */
+void string_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for);
+
 #endif

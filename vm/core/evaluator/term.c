@@ -4,7 +4,10 @@
 
 #include "vm/core/evaluator/evaluate.h"
 #include "vm/core/evaluator/sna.h"
+#include "vm/core/evaluator/strings.h"
+#include "vm/entities/definition.h"
 #include "vm/library/library.h"
+#include <math.h>
 
 uint8_t operand_bare_sna(const struct vm *vm, struct operand operand)
 {
@@ -200,4 +203,32 @@ _Noreturn void fault_below(struct vm *vm, const char *what, int64_t found, int64
     if (least)
         fault(vm, "%s must be positive, not %" PRId64, what, found);
     fault(vm, "%s cannot be negative, but is %" PRId64, what, found);
+}
+
+static void unsettle_terms(struct vm *vm, struct term *terms, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        term_unsettle(vm, &terms[i]);
+}
+
+void terms_unsettle_all(struct vm *vm)
+{
+    FOR_EACH (name, &vm->names)
+        name->relied_on = false;
+    FOR_EACH (procedure, &vm->program.procedures)
+        evaluator_reload(vm, procedure->code);
+    unsettle_terms(vm, vm->block_terms, vm->block_term_count);
+    for (uint32_t number = 1; vm->blocks && number <= vm_block_count(vm); number++)
+        vm->blocks[number].route = 0;
+    for (uint32_t id = 1; id < vm->entities.count; id++) {
+        struct definition *definition = (struct definition *)vm->entities.at[id];
+
+        if (class_is_defined_by_operands(definition->entity.class))
+            unsettle_terms(vm, definition->terms, definition->term_count);
+    }
+    FOR_EACH (integral, &vm->continuous.integrals)
+        unsettle_terms(vm, integral->terms, INTEGRAL_TERMS);
+    vm->has_labels = false;
+    vm->routes_until = INFINITY;
+    strings_unpin(vm);
 }

@@ -108,4 +108,9 @@ static inline struct value term_value_for(struct vm *vm, struct term *term, stru
     return value;
 }
 
+enum { A, B, C, D, E, F, G, H }; /* a statement's terms */
+
+/* Forgets every quick form, as a name that one relied on has changed. */
+void terms_unsettle_all(struct vm *vm);
+
 #endif

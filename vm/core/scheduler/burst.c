@@ -2,7 +2,6 @@
 
 #include "vm/blocks/fused.h"
 #include "vm/blocks/routes.h"
-#include "vm/core/commands/halting.h"
 #include "vm/core/scheduler/observe.h"
 #include "vm/core/scheduler/scan.h"
 #include "vm/core/scheduler/ties.h"
@@ -238,7 +237,7 @@ void burst_step(struct vm *vm)
     if (!vm->active)
         activate(vm, xact_at(vm, take_ready(vm)));
     if (observe_holds_up(vm, vm->active->number, vm->active->next_block) ||
-        halting_meets_condition(vm)) {
+        observe_meets_stop(vm)) {
         scheduler_interrupt(vm);
         return;
     }
@@ -257,7 +256,8 @@ void burst_step(struct vm *vm)
         burst_rest(vm);
     /* Which block a TRANSFER BOTH or ALL or an EXECUTE leads to is known only afterwards. */
     if (entered && entered != tried->number &&
-        (halting_has_met(vm, before.xact, entered) || observe_holds_up(vm, before.xact, entered)))
+        (observe_has_met_stop(vm, before.xact, entered) ||
+         observe_holds_up(vm, before.xact, entered)))
         scheduler_interrupt(vm);
 }
 

@@ -99,26 +99,3 @@ void diagnose_out_of_memory(struct vm *vm)
     fault_describe(vm, cause);
     note_fullest_blocks(vm, 3);
 }
-
-_Noreturn void stall_fault(struct vm *vm)
-{
-    if (!vm->block && !vm->frames.count && agenda_has_ready(vm))
-        vm->block = &vm->blocks[agenda_next_to_move(vm)->next_block];
-    fault(vm,
-          "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
-          "endless loop here; if it is not, raise --max-stall",
-          vm->host.max_stall);
-}
-
-void stall_ask_host(struct vm *vm)
-{
-    enum gpssvm_urge urge = vm->host.urge ? vm->host.urge(vm->host.context) : GPSSVM_GO_ON;
-
-    if (urge == GPSSVM_PAUSE && vm->block && vm->block != vm->one_shot) {
-        vm->is_held_up = true;
-        scheduler_interrupt(vm);
-    } else if (urge == GPSSVM_GIVE_UP) {
-        vm->run.is_given_up = true;
-        fault(vm, "the run was interrupted here, in a loop where it cannot be paused or saved");
-    }
-}

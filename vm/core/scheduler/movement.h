@@ -4,6 +4,7 @@
 
 #include "vm/core/chains/agenda.h"
 #include "vm/core/scheduler/census.h"
+#include "vm/core/scheduler/scan.h"
 
 static ALWAYS_INLINE void count_entry(struct xact *xact, struct block *block)
 {
@@ -41,5 +42,38 @@ void interrupt_advance(struct vm *vm, struct xact *xact, const struct parameter 
 
 /* Gives any transaction a new next block. One that was waiting for anything becomes ready. */
 void displace(struct vm *vm, struct xact *xact, const struct block *destination);
+
+/* Errors: it owns a facility; or is preempted from one, unless the dialect lets that claim lapse.
+ */
+void xact_check_destructible(struct vm *vm, const struct xact *xact);
+void xact_end_memberships(struct vm *vm, struct xact *xact);
+
+/* Destroys the active transaction, which may be in queues and groups. */
+static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct handle xact)
+{
+    if (xact.at->memberships)
+        xact_end_memberships(vm, xact.at);
+    xact_free(vm, xact);
+}
+
+/* A facility or a storage may now admit someone: brings back the first such waiter. */
+void scan_offer(struct vm *vm, struct entity *entity);
+
+/* The active transaction has a new priority, and goes behind its new peers. */
+void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen);
+
+/* The active transaction has stopped. */
+static ALWAYS_INLINE void scan_end_turn(struct vm *vm)
+{
+    struct scan *scan = &vm->scan;
+
+    /* What it waited for may have room for the next one too. */
+    if (scan->origin)
+        scan_offer(vm, vm->entities.at[scan->origin]);
+    if (UNLIKELY(scan->passed.count) && scan->restarts)
+        scan_restart(vm);
+    scan->origin = 0;
+    scan->restarts = false;
+}
 
 #endif

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "vm/core/chains/agenda.h"
 #include "vm/core/chains/retry.h"
 #include "vm/core/fault.h"
 #include "vm/core/journal.h"
@@ -93,4 +94,37 @@ void observe_flush(struct vm *vm)
     FOR_EACH (sighting, &vm->sightings)
         log_entry(vm, *sighting);
     vm->sightings.count = 0;
+}
+
+void observe_halt(struct vm *vm, const char *why)
+{
+    const struct xact *next = agenda_next_to_move(vm);
+
+    vm->run.state = RUN_NONE;
+    vm->run.is_halted = true;
+    if (!next)
+        journal_add(vm, "%s at clock %.15g.", why, vm->clock);
+    else
+        journal_add(vm, "%s at clock %.15g: transaction %" PRId64 " is about to enter %s.", why,
+                    vm->clock, next->number, block_phrase(vm, next->next_block).text);
+}
+
+bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block)
+{
+    FOR_EACH (stop, &vm->run.stops) {
+        if (stop_matches(stop->xact, xact) && stop_matches(stop->block, block)) {
+            observe_halt(vm, "Stopped");
+            return true;
+        }
+    }
+    return false;
+}
+
+bool observe_meets_stop(struct vm *vm)
+{
+    const struct xact *xact = vm->active;
+    bool passes = vm->run.has_met_stop || xact->flags & XACT_INSIDE;
+
+    vm->run.has_met_stop = !passes && observe_has_met_stop(vm, xact->number, xact->next_block);
+    return vm->run.has_met_stop;
 }

@@ -39,4 +39,20 @@ void observe_entry(struct vm *vm, struct sighting before, uint32_t entered);
 /* Writes the lines that are waiting. */
 void observe_flush(struct vm *vm);
 
+/* 0 matches anything. */
+static inline bool stop_matches(int64_t wanted, int64_t found)
+{
+    return !wanted || wanted == found;
+}
+
+/* Whether the active transaction, which is about to try a block, meets a stop condition.
+ * Then the run is over, and the journal says where. */
+bool observe_meets_stop(struct vm *vm);
+
+/* The same for a block that the transaction has entered from inside another. */
+bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block);
+
+/* Ends the START or STEP, with a line in the journal that begins with `why`. */
+void observe_halt(struct vm *vm, const char *why);
+
 #endif

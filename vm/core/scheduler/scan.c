@@ -1,14 +1,7 @@
 #include "vm/core/scheduler/scan.h"
 
-#include "vm/blocks/timing.h"
 #include "vm/core/chains/chain.h"
-#include "vm/entities/facility.h"
-#include "vm/entities/storage.h"
-
-static ALWAYS_INLINE struct standing standing_of(struct handle xact)
-{
-    return (struct standing){ xact.at->turn, xact.at->priority, xact.index };
-}
+#include "vm/core/parameters.h"
 
 static ALWAYS_INLINE void push_woken(struct vm *vm, struct standing standing)
 {
@@ -111,7 +104,7 @@ void scan_resort(struct vm *vm, struct xact *xact, struct chain *chain)
     insert_in_order(vm, xact, chain);
 }
 
-static ALWAYS_INLINE void bring_back(struct vm *vm, struct chain *chain, uint32_t index)
+void scan_bring_back(struct vm *vm, struct chain *chain, uint32_t index)
 {
     struct handle waiter = handle_at(vm, index);
     struct record *record = record_at(vm, waiter.at->record);
@@ -121,85 +114,4 @@ static ALWAYS_INLINE void bring_back(struct vm *vm, struct chain *chain, uint32_
     waiter.at->turn = record->turn;
     waiter.at->place = PLACE_WOKEN;
     push_woken(vm, standing_of(waiter));
-}
-
-/* The pending chain holds those refused by PREEMPT with PR, so its first has the best chance. */
-static ALWAYS_INLINE void offer_facility(struct vm *vm, struct facility *facility)
-{
-    if (facility->unavailable)
-        return;
-    if (!facility->owner && facility->delay.first)
-        bring_back(vm, &facility->delay, facility->delay.first);
-    if (UNLIKELY(facility->pending.first) &&
-        (!facility->owner ||
-         xact_at(vm, facility->pending.first)->priority > xact_at(vm, facility->owner)->priority))
-        bring_back(vm, &facility->pending, facility->pending.first);
-}
-
-static ALWAYS_INLINE void offer_storage(struct vm *vm, struct storage *storage)
-{
-    int64_t room = storage_free_units(storage);
-
-    if (storage->unavailable || !storage->delay.first ||
-        (!room && xact_demand(vm, xact_at(vm, storage->delay.first))))
-        return;
-
-    uint32_t fitting = chain_first_below(vm, &storage->delay, WEIGHT_DEMAND, (double)room + 1);
-    if (fitting)
-        bring_back(vm, &storage->delay, fitting);
-}
-
-void scan_offer(struct vm *vm, struct entity *entity)
-{
-    if (entity->class == ROLE_FACILITY)
-        offer_facility(vm, (struct facility *)entity);
-    else if (entity->class == ROLE_STORAGE)
-        offer_storage(vm, (struct storage *)entity);
-}
-
-void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen)
-{
-    xact->turn = vm->scan.next_turn++;
-    if (!has_fallen || !xact->owned || !vm->scan.has_priority_preempts)
-        return;
-    /* As an owner, it may now be outranked. */
-    for (uint32_t id = 1; id < vm->entities.count; id++) {
-        if (vm->entities.at[id]->class == ROLE_FACILITY &&
-            ((struct facility *)vm->entities.at[id])->owner == xact_index(vm, xact))
-            scan_offer(vm, vm->entities.at[id]);
-    }
-}
-
-static bool changes_status(enum verb verb)
-{
-    return (verb >= BLOCK_SEIZE && verb <= BLOCK_SUNAVAIL) ||
-           (verb >= BLOCK_SPLIT && verb <= BLOCK_MATCH) || verb == BLOCK_PRIORITY ||
-           verb == BLOCK_BUFFER || verb == BLOCK_UNLINK || verb == BLOCK_LOGIC;
-}
-
-bool scan_may_hold_back(const struct vm *vm, const struct block *block)
-{
-    const struct block *next = block + 1;
-
-    if (!vm->traits->rescans || block->verb != BLOCK_GENERATE)
-        return false;
-    if (next->verb == BLOCK_TEST || next->verb == BLOCK_GATE)
-        return !term_is_given(&next->terms[next->verb == BLOCK_TEST ? C : B]);
-    return next->verb == BLOCK_SEIZE || next->verb == BLOCK_PREEMPT || next->verb == BLOCK_ENTER;
-}
-
-struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *block)
-{
-    struct block *from = &vm->blocks[xact->block];
-    uint64_t entries = vm_block_entries(vm);
-
-    vm->scan.position = standing_of(handle_of(vm, xact));
-
-    struct block *next = block_run(vm, xact, block);
-    if (vm_block_entries(vm) == entries)
-        return next;
-    vm->scan.restarts |= changes_status(vm->block->verb);
-    if (UNLIKELY(from->is_held_back) && from != block)
-        generate_resume(vm, from);
-    return next;
 }

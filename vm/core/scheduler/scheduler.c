@@ -6,8 +6,8 @@
 #include "vm/continuous/continuous.h"
 #include "vm/core/chains/agenda.h"
 #include "vm/core/chains/retry.h"
+#include "vm/core/evaluator/term.h"
 #include "vm/core/fault.h"
-#include "vm/core/load.h"
 #include "vm/core/scheduler/burst.h"
 #include "vm/core/scheduler/diagnosis.h"
 #include "vm/core/scheduler/observe.h"
@@ -78,7 +78,7 @@ static bool move_clock(struct vm *vm, struct pause pause, enum gpssvm_status *st
         return false;
     }
     if (time > vm->routes_until)
-        load_unsettle(vm);
+        terms_unsettle_all(vm);
     vm->horizon = time;
     ties_move_clock(vm);
     if (UNLIKELY(series_is_on(vm)))
