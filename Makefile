@@ -38,10 +38,10 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
 CLI_SOURCES := $(call sources,common/cli/)
 COMMON_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,common/))
-ASM_CLI_SOURCES := asm/main.c $(call sources,asm/cli/)
+ASM_CLI_SOURCES := $(call sources,asm/cli/)
+VM_CLI_SOURCES := $(call sources,vm/cli/)
 # Each program that takes a model reads it in the same way.
-PROGRAM_SOURCES := $(CLI_SOURCES) $(call sources,asm/cli/)
-VM_CLI_SOURCES := vm/main.c $(call sources,vm/cli/)
+PROGRAM_SOURCES := $(CLI_SOURCES) $(filter-out %/main.c,$(ASM_CLI_SOURCES))
 ASM_SOURCES := $(filter-out $(ASM_CLI_SOURCES),$(call sources,asm/))
 VM_SOURCES := $(filter-out $(VM_CLI_SOURCES),$(call sources,vm/))
 
@@ -88,12 +88,12 @@ $(BUILD)/libgpssvm.a: $(call objects,$(VM_SOURCES) $(COMMON_SOURCES))
 $(LIBRARIES):
 	$(archive)
 
-$(BUILD)/gpssasm: $(call objects,asm/main.c $(PROGRAM_SOURCES)) $(BUILD)/libgpssasm.a
+$(BUILD)/gpssasm: $(call objects,asm/cli/main.c $(PROGRAM_SOURCES)) $(BUILD)/libgpssasm.a
 $(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES) $(PROGRAM_SOURCES)) $(LIBRARIES)
 $(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/) $(PROGRAM_SOURCES)) $(LIBRARIES)
 $(BUILD)/gpssvm: LIBS += -ldl
 $(BUILD)/gpssexp: LIBS += -pthread
-$(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/)) $(BUILD)/libgpssvm.a
+$(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/) $(CLI_SOURCES)) $(BUILD)/libgpssvm.a
 $(PROGRAMS):
 	$(link)
 

@@ -4,9 +4,8 @@
 
 #include "asm/gpssh/gpssh.h"
 #include "asm/message.h"
-#include "common/encoding.h"
-#include "common/image.h"
-#include "common/verify.h"
+#include "common/base/text.h"
+#include "common/program/image.h"
 
 struct job {
     struct assembler assembler;

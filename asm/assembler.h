@@ -8,7 +8,7 @@
 #include <math.h>
 
 #include "asm/gpssasm.h"
-#include "common/program.h"
+#include "common/program/program.h"
 
 /* A stretch of source text within one line. With line 0 it stands for the whole file. */
 struct span {

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "asm/rtf.h"
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 enum {
     SETTINGS_SIZE = 3210,

@@ -2,8 +2,8 @@
 #ifndef ASM_FORM_H
 #define ASM_FORM_H
 
-#include "common/language.h"
-#include "common/memory.h"
+#include "common/base/memory.h"
+#include "common/program/language.h"
 
 /* The modes that follow operand A, where the others precede it. */
 #define ACCUMULATION (KEYWORD_BIT(KEYWORD_ADD) | KEYWORD_BIT(KEYWORD_SUBTRACT))

@@ -6,8 +6,8 @@
 #include "asm/container.h"
 #include "asm/message.h"
 #include "asm/rtf.h"
-#include "common/encoding.h"
-#include "common/limits.h"
+#include "common/base/text.h"
+#include "common/program/language.h"
 
 /* What a file costs at least, so that the limit on bytes also bounds the number of files. */
 enum { LEAST_FILE_BYTES = 4096 };

@@ -1,7 +1,7 @@
 #ifndef ASM_RTF_H
 #define ASM_RTF_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 bool rtf_begins(const uint8_t *bytes, size_t size);
 

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "asm/character.h"
-#include "common/limits.h"
+#include "common/program/language.h"
 
 enum { DOS_END_OF_FILE = 0x1A };
 

@@ -3,7 +3,7 @@
 #include <errno.h>
 #include <stdlib.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 /* The tables are constant, so that assembling one line costs no setting up. They are short, and
  * a spelling is compared as three machine words, so a plain search is fast enough. */
@@ -14,26 +14,26 @@ struct entry {
 
 static const struct entry verbs[] = {
 #define STATEMENT(name, code, ...) { #name, code },
-#include "common/blocks.def"
-#include "common/commands.def"
+#include "common/program/blocks.def"
+#include "common/program/commands.def"
 #undef STATEMENT
 };
 
 static const struct entry keywords[] = {
 #define KEYWORD(name, code, spelling) { spelling, code },
-#include "common/keywords.def"
+#include "common/program/keywords.def"
 #undef KEYWORD
 };
 
 static const struct entry snas[] = {
 #define SNA(name, code, ...) { #name, code },
-#include "common/snas.def"
+#include "common/program/snas.def"
 #undef SNA
 };
 
 static const struct entry library[] = {
 #define LIBRARY(name, code, ...) { #name, code },
-#include "common/library.def"
+#include "common/program/library.def"
 #undef LIBRARY
 };
 

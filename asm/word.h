@@ -3,8 +3,7 @@
 #define ASM_WORD_H
 
 #include "asm/character.h"
-#include "common/language.h"
-#include "common/limits.h"
+#include "common/program/language.h"
 
 /* Room for the longest reserved word, or an SNA with a 64-bit number, and a NUL. */
 enum { LATIN_SIZE = 24 };

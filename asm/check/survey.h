@@ -3,7 +3,7 @@
 #define ASM_CHECK_SURVEY_H
 
 #include "asm/assembler.h"
-#include "common/typed.h"
+#include "common/program/typed.h"
 
 enum {
     FIRST_AUTOMATIC_NUMBER = 10000,

@@ -2,7 +2,7 @@
 #ifndef ASM_CHECK_USES_H
 #define ASM_CHECK_USES_H
 
-#include "common/program.h"
+#include "common/program/program.h"
 
 /* What a procedure does with each of its arguments. */
 struct arguments {

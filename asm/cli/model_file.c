@@ -6,11 +6,10 @@
 #include <unistd.h>
 
 #include "asm/gpssasm.h"
-#include "common/encoding.h"
-#include "common/file.h"
-#include "common/image.h"
-#include "common/limits.h"
-#include "common/printable.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "common/program/image.h"
+#include "common/program/language.h"
 
 /* Messages */
 

@@ -3,9 +3,9 @@
 #ifndef ASM_CLI_MODEL_FILE_H
 #define ASM_CLI_MODEL_FILE_H
 
+#include "common/base/folder.h"
+#include "common/base/memory.h"
 #include "common/cli/shared_options.h"
-#include "common/folder.h"
-#include "common/vector.h"
 
 /* The caller fills in the first two, and leaves the rest zero. It must not move once it is open. */
 struct model_file {

@@ -1,11 +1,11 @@
 /* What the parts of the GPSS/H front end share. They lower it to the statements of the other
- * dialects, and to the few of its own in common/blocks.def and commands.def. */
+ * dialects, and to the few of its own in common/program/blocks.def and commands.def. */
 #ifndef ASM_GPSSH_FRONT_H
 #define ASM_GPSSH_FRONT_H
 
 #include "asm/gpssh/gpssh.h"
 #include "asm/operand.h"
-#include "common/typed.h"
+#include "common/program/typed.h"
 
 /* What the outline must know of a verb. */
 enum layout {

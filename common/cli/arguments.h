@@ -5,7 +5,7 @@
 
 #include <stdbool.h>
 
-#include "common/tool.h"
+#include "common/cli/tool.h"
 
 #define ARGUMENT_FAIL(failed, ...) (tool_refuse(__VA_ARGS__), (void)(*(failed) = true))
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "common/file.h"
+#include "common/base/file.h"
 
 enum { TRACE, RESULTS, CHECKPOINT, OUTPUT_COUNT };
 

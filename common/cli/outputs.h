@@ -4,8 +4,8 @@
 
 #include <stdbool.h>
 
-#include "common/envelope.h"
-#include "common/tool.h"
+#include "common/base/envelope.h"
+#include "common/cli/tool.h"
 
 struct outputs {
     const char *results;

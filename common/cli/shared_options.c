@@ -2,8 +2,8 @@
 
 #include <float.h>
 
+#include "common/base/file.h"
 #include "common/cli/arguments.h"
-#include "common/file.h"
 
 static const char format_choices[] = "text|json|csv|html";
 

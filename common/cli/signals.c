@@ -3,8 +3,8 @@
 #include <signal.h>
 #include <stdatomic.h>
 
-#include "common/cli/stopwatch.h"
-#include "common/compiler.h"
+#include "common/base/compiler.h"
+#include "common/cli/progress.h"
 
 /* timeout(1) and its like signal a process and then its whole group. That is one request. */
 static const double ECHO_SECONDS = 0.25;

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/image.h"
+#include "common/program/image.h"
 
 /* Criterion gives each test a process of its own. */
 static struct memory memory;

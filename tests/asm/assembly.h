@@ -9,7 +9,7 @@
 #include <criterion/criterion.h>
 
 #include "asm/gpssasm.h"
-#include "common/program.h"
+#include "common/program/program.h"
 
 /* It lasts until the next assembly, or the end of the test. */
 struct assembly {

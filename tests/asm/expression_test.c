@@ -1,7 +1,7 @@
 /* Expressions and SNAs. */
 #include <string.h>
 
-#include "common/limits.h"
+#include "common/program/language.h"
 #include "tests/asm/assembly.h"
 
 TestSuite(expression, .fini = assembly_release);

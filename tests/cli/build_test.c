@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "tests/cli/commands.h"
-#include "vm/core/vm.h"
+#include "vm/state/vm.h"
 
 TestSuite(build, .init = scratch_enter, .fini = scratch_leave);
 

@@ -4,7 +4,7 @@
 
 #include <criterion/criterion.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "tests/support/process.h"
 
 /* Makes m.gps and m.gbc. */

@@ -1,5 +1,5 @@
 /* The writers, on results that are hard to come by from the command line. */
-#include "vm/report/formats.h"
+#include "vm/report/write.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

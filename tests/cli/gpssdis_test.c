@@ -1,4 +1,4 @@
-#include "common/version.h"
+#include "common/base/version.h"
 #include "tests/cli/commands.h"
 #include "tests/cli/long_runs.h"
 

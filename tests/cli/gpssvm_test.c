@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "common/version.h"
+#include "common/base/version.h"
 #include "tests/cli/commands.h"
 #include "tests/cli/long_runs.h"
 

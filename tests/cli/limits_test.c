@@ -1,4 +1,4 @@
-#include "common/vector.h"
+#include "common/base/memory.h"
 #include "tests/cli/commands.h"
 
 TestSuite(limits, .init = scratch_enter, .fini = scratch_leave);

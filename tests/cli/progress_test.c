@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "common/vector.h"
+#include "common/base/memory.h"
 #include "tests/cli/background.h"
 #include "tests/cli/commands.h"
 #include "tests/cli/long_runs.h"

@@ -1,7 +1,7 @@
 #include <stdlib.h>
 
-#include "common/envelope.h"
-#include "common/file.h"
+#include "common/base/envelope.h"
+#include "common/base/file.h"
 #include "tests/cli/commands.h"
 #include "tests/cli/long_runs.h"
 

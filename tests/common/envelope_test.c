@@ -1,8 +1,8 @@
-#include "common/envelope.h"
+#include "common/base/envelope.h"
 
 #include <criterion/criterion.h>
 
-#include "common/file.h"
+#include "common/base/file.h"
 #include "tests/common/sample.h"
 #include "tests/support/process.h"
 

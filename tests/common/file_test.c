@@ -1,4 +1,4 @@
-#include "common/file.h"
+#include "common/base/file.h"
 
 #include <criterion/criterion.h>
 #include <errno.h>

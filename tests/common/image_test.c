@@ -1,7 +1,7 @@
 #include <criterion/criterion.h>
 #include <string.h>
 
-#include "common/envelope.h"
+#include "common/base/envelope.h"
 #include "tests/common/sample.h"
 #include "tests/support/process.h"
 

@@ -1,4 +1,4 @@
-#include "common/json.h"
+#include "common/render/json.h"
 
 #include <criterion/criterion.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "common/machine.h"
+#include "common/system/machine.h"
 
 #include <criterion/criterion.h>
 

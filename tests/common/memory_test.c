@@ -1,6 +1,6 @@
 #include <criterion/criterion.h>
 
-#include "common/pages.h"
+#include "common/system/machine.h"
 #include "tests/common/sample.h"
 
 TestSuite(memory, .fini = sample_free);

@@ -1,4 +1,4 @@
-#include "common/printable.h"
+#include "common/base/text.h"
 
 #include <criterion/criterion.h>
 

@@ -11,7 +11,7 @@
 #ifndef TESTS_COMMON_SAMPLE_H
 #define TESTS_COMMON_SAMPLE_H
 
-#include "common/image.h"
+#include "common/program/image.h"
 
 enum { AGAIN, COST, TWICE, SAMPLE_NAMES };
 enum { GENERATE, ADVANCE, COUNT, TRANSFER };

@@ -1,11 +1,11 @@
 /* Each test breaks one rule in the sample program. */
-#include "common/verify.h"
+#include "common/program/image.h"
 
 #include <criterion/criterion.h>
 #include <math.h>
 #include <string.h>
 
-#include "common/limits.h"
+#include "common/program/language.h"
 #include "tests/common/sample.h"
 #include "tests/support/process.h"
 

@@ -2,7 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "vm/files/lines.h"
+#include "common/base/lines.h"
 
 enum { MOST_LINES = 4000, LINE_SIZE = 16 };
 

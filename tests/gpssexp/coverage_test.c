@@ -1,7 +1,7 @@
 /* The rule of --precision: its intervals must cover the truth as often as they claim. */
 #include <math.h>
 
-#include "common/estimate.h"
+#include "common/base/statistics.h"
 #include "tests/gpssexp/experiments.h"
 #include "tests/support/time_limit.h"
 

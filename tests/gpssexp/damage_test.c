@@ -1,8 +1,8 @@
 /* Shards and checkpoints whose checksums have been made to fit their damage. */
 #include <stdlib.h>
 
-#include "common/envelope.h"
-#include "common/file.h"
+#include "common/base/envelope.h"
+#include "common/base/file.h"
 #include "tests/gpssexp/experiments.h"
 #include "tests/support/time_limit.h"
 

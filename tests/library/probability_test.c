@@ -1,8 +1,8 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "common/compiler.h"
-#include "common/probability.h"
+#include "common/base/compiler.h"
+#include "common/base/statistics.h"
 
 static void expect_close(double found, double wanted, double share)
 {

@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "tests/support/simulation.h"
-#include "vm/core/evaluator/strings.h"
-#include "vm/library/text.h"
+#include "vm/model/library/library.h"
+#include "vm/state/arithmetic.h"
 
 Test(text, a_byte_that_is_not_utf8_is_one_character)
 {

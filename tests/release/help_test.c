@@ -3,8 +3,8 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "common/language.h"
-#include "common/version.h"
+#include "common/base/version.h"
+#include "common/program/language.h"
 #include "tests/release/shell.h"
 
 TestSuite(help, .init = scratch_enter, .fini = shell_leave);

@@ -9,7 +9,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/version.h"
+#include "common/base/version.h"
 #include "tests/release/shell.h"
 
 TestSuite(pages, .init = scratch_enter, .fini = shell_leave);

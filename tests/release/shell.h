@@ -2,7 +2,7 @@
 #ifndef TESTS_RELEASE_SHELL_H
 #define TESTS_RELEASE_SHELL_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "tests/support/process.h"
 
 /* In place of scratch_leave. What the functions below return lasts until then. */

@@ -7,7 +7,7 @@
 #include "tests/snapshot/resumption.h"
 #include "tests/support/model_list.h"
 #include "tests/support/random_model.h"
-#include "vm/core/vm.h"
+#include "vm/state/vm.h"
 
 static const struct history *history_of(struct simulation *simulation, uint32_t report)
 {

@@ -3,10 +3,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "common/csv.h"
-#include "common/html/axis.h"
-#include "common/html/chart.h"
-#include "common/printable.h"
+#include "common/base/text.h"
+#include "common/render/chart.h"
+#include "common/render/csv.h"
 #include "tests/report/pages.h"
 
 static char written[1 << 14];

@@ -5,7 +5,7 @@
 #include "tests/snapshot/resumption.h"
 #include "tests/support/expectation.h"
 #include "tests/support/time_limit.h"
-#include "vm/entities/entity.h"
+#include "vm/state/entity.h"
 
 TestSuite(branch, .timeout = TIME_LIMIT);
 

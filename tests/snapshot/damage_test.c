@@ -6,7 +6,7 @@
 #include "tests/snapshot/resumption.h"
 #include "tests/support/time_limit.h"
 #include "tools/fuzz/seal.h"
-#include "vm/entities/entity.h"
+#include "vm/state/entity.h"
 
 static struct simulation *simulation;
 static struct snapshot sound;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "tools/fuzz/seal.h"
-#include "vm/core/vm.h"
+#include "vm/state/vm.h"
 
 const char *const busy_models[BUSY_MODELS] = { "tests/snapshot/entities.gps",
                                                "tests/snapshot/experiment.gps" };

@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "common/file.h"
-#include "common/memory.h"
+#include "common/base/file.h"
+#include "common/base/memory.h"
 
 /* Criterion gives each test a process of its own. */
 static struct memory memory;

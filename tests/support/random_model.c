@@ -5,7 +5,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 /* Entities of every class are numbered from 1 to this. */
 enum { ENTITIES = 3 };

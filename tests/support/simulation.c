@@ -6,8 +6,8 @@
 #include <string.h>
 
 #include "asm/gpssasm.h"
-#include "common/file.h"
-#include "common/limits.h"
+#include "common/base/file.h"
+#include "common/program/language.h"
 
 /* Assembling */
 

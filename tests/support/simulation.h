@@ -11,7 +11,7 @@
 
 #include <jansson.h>
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 #include "vm/gpssvm.h"
 
 struct simulation {

@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "tests/support/simulation.h"
-#include "vm/core/vm.h"
+#include "vm/state/vm.h"
 
 static const char *const times[] = { "4,3", "(Exponential(2,0,4))", "2,2", "3" };
 

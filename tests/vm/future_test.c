@@ -1,8 +1,8 @@
 /* Putting the future events chain in order. */
 #include <criterion/criterion.h>
 
-#include "vm/core/chains/future.h"
 #include "vm/random/xoshiro.h"
+#include "vm/state/future.h"
 
 enum { COUNT = 5000 };
 

@@ -2,7 +2,7 @@
 #include <criterion/criterion.h>
 
 #include "tests/support/expectation.h"
-#include "vm/entities/entity.h"
+#include "vm/state/entity.h"
 
 /* 2^32 - 5, added to every count after 10 of the 20 transactions. */
 static const int64_t head_start = INT64_C(4294967291);

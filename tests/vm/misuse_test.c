@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "tests/support/simulation.h"
-#include "vm/core/vm.h"
+#include "vm/state/vm.h"
 
 struct misuse {
     const char *text, *cause;

@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "asm/gpssasm.h"
-#include "common/file.h"
+#include "common/base/file.h"
 
 const char *build_folder;
 

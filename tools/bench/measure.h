@@ -2,7 +2,7 @@
 #ifndef TOOLS_BENCH_MEASURE_H
 #define TOOLS_BENCH_MEASURE_H
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "vm/gpssvm.h"
 
 struct bytes {

@@ -7,9 +7,9 @@
 #include <jansson.h>
 #include <string.h>
 
-#include "common/language.h"
-#include "common/memory.h"
-#include "common/tool.h"
+#include "common/base/memory.h"
+#include "common/cli/tool.h"
+#include "common/program/language.h"
 
 /* The word of some kind that has this code, or null. */
 typedef const char *vocabulary(unsigned code);

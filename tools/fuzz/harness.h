@@ -2,7 +2,7 @@
 #ifndef TOOLS_FUZZ_HARNESS_H
 #define TOOLS_FUZZ_HARNESS_H
 
-#include "common/envelope.h"
+#include "common/base/envelope.h"
 #include "vm/gpssvm.h"
 
 /* libFuzzer calls the first two, and provides the third. */

@@ -2,7 +2,7 @@
 #ifndef TOOLS_FUZZ_SEAL_H
 #define TOOLS_FUZZ_SEAL_H
 
-#include "common/envelope.h"
+#include "common/base/envelope.h"
 
 /* Makes the length and the checksum fit, those of a snapshot's image too. */
 void seal_file(uint8_t *bytes, size_t size);

@@ -6,9 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/file.h"
-#include "common/language.h"
-#include "common/limits.h"
+#include "common/base/file.h"
+#include "common/program/language.h"
 #include "tools/fuzz/harness.h"
 
 /* Longer inputs would slow every run down. */

@@ -1,8 +1,8 @@
 #include "tools/gpssdis/dot.h"
 
-#include "common/graph.h"
-#include "common/printable.h"
-#include "common/unparse.h"
+#include "common/base/text.h"
+#include "common/program/graph.h"
+#include "common/program/unparse.h"
 
 enum { WIDEST_OPERANDS = 60 };
 

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/program.h"
+#include "common/program/program.h"
 
 /* The block diagram of a verified program, in Graphviz's language. */
 void print_dot(const struct program *program, FILE *out);

@@ -1,7 +1,7 @@
 #include "tools/gpssdis/listing.h"
 
-#include "common/printable.h"
-#include "common/unparse.h"
+#include "common/base/text.h"
+#include "common/program/unparse.h"
 
 /* A statement's line has a number, a source line, a label and a verb. Details go below the verb. */
 enum { LABEL_WIDTH = 14, DETAIL_INDENT = 16 + LABEL_WIDTH + 3 };

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/program.h"
+#include "common/program/program.h"
 
 /* Lists a verified program: its names, blocks, commands and procedures. */
 void print_listing(const struct program *program, FILE *out);

@@ -2,11 +2,11 @@
 #include <getopt.h>
 #include <stdlib.h>
 
-#include "common/envelope.h"
-#include "common/file.h"
-#include "common/image.h"
-#include "common/tool.h"
-#include "common/version.h"
+#include "common/base/envelope.h"
+#include "common/base/file.h"
+#include "common/base/version.h"
+#include "common/cli/tool.h"
+#include "common/program/image.h"
 #include "tools/gpssdis/dot.h"
 #include "tools/gpssdis/listing.h"
 #include "tools/gpssdis/snapshot.h"

@@ -2,9 +2,9 @@
 
 #include <inttypes.h>
 
-#include "common/envelope.h"
-#include "common/printable.h"
-#include "common/tool.h"
+#include "common/base/envelope.h"
+#include "common/base/text.h"
+#include "common/cli/tool.h"
 #include "vm/gpssvm.h"
 
 enum { IMAGE_SECTION = 0 };

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "common/codec.h"
+#include "common/base/codec.h"
 
 /* Says what a snapshot holds, unless `out` is null, and returns its image. One that gpssvm would
  * not resume is refused. */

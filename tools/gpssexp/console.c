@@ -3,7 +3,7 @@
 #include <string.h>
 #include <xxhash.h>
 
-#include "common/tool.h"
+#include "common/cli/tool.h"
 
 static PRINTF_LIKE(3, 0) void say(struct console *console, const char *prefix, const char *format,
                                   va_list arguments)

@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
-#include "common/cli/meter.h"
-#include "common/compiler.h"
+#include "common/base/compiler.h"
+#include "common/cli/progress.h"
 
 enum { MOST_NOTES = 10 };
 

@@ -1,9 +1,8 @@
-#include "common/csv.h"
-
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "common/printable.h"
+#include "common/base/text.h"
+#include "common/render/csv.h"
 #include "tools/gpssexp/summary.h"
 #include "tools/gpssexp/upgrade.h"
 

@@ -3,9 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/cli/autosave.h"
+#include "common/cli/progress.h"
 #include "common/cli/signals.h"
-#include "common/cli/stopwatch.h"
 #include "tools/gpssexp/guard.h"
 #include "tools/gpssexp/pool.h"
 #include "tools/gpssexp/rerun.h"

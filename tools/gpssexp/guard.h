@@ -3,8 +3,8 @@
 
 #include <stdlib.h>
 
-#include "common/memory.h"
-#include "common/tool.h"
+#include "common/base/memory.h"
+#include "common/cli/tool.h"
 
 /* gpssexp stays within twice --max-memory. The simulations may have all of it once; these are the
  * other shares, in eighths, with one left for the program itself. */

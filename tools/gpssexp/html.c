@@ -1,7 +1,7 @@
 #include <string.h>
 
-#include "common/html/chart.h"
-#include "common/html/table.h"
+#include "common/render/chart.h"
+#include "common/render/page.h"
 #include "tools/gpssexp/summary.h"
 
 /* More would not be read. The tables have everything. */

@@ -1,8 +1,7 @@
 /* Streamed a metric to a line. */
-#include "common/json.h"
-
 #include <inttypes.h>
 
+#include "common/render/json.h"
 #include "tools/gpssexp/summary.h"
 #include "tools/gpssexp/upgrade.h"
 

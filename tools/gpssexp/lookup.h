@@ -2,7 +2,7 @@
 #ifndef TOOLS_GPSSEXP_LOOKUP_H
 #define TOOLS_GPSSEXP_LOOKUP_H
 
-#include "common/memory.h"
+#include "common/base/memory.h"
 
 #define NOT_FOUND UINT32_MAX
 

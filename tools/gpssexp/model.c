@@ -6,8 +6,8 @@
 #include <xxhash.h>
 
 #include "asm/gpssasm.h"
-#include "common/envelope.h"
-#include "common/image.h"
+#include "common/base/envelope.h"
+#include "common/program/image.h"
 #include "tools/gpssexp/upgrade.h"
 
 static void note(void *context, const char *text)

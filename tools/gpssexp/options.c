@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/version.h"
+#include "common/base/version.h"
 #include "tools/gpssexp/lookup.h"
 #include "tools/gpssexp/sweep.h"
 

@@ -6,9 +6,9 @@
 #ifndef TOOLS_GPSSEXP_PLAN_H
 #define TOOLS_GPSSEXP_PLAN_H
 
+#include "common/base/codec.h"
+#include "common/base/memory.h"
 #include "common/cli/arguments.h"
-#include "common/codec.h"
-#include "common/vector.h"
 #include "vm/gpssvm.h"
 
 enum { MOST_CELLS = 10000 };

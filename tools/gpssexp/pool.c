@@ -1,7 +1,6 @@
 #include "tools/gpssexp/pool.h"
 
-#include "common/cli/slice.h"
-#include "common/cli/stopwatch.h"
+#include "common/cli/progress.h"
 #include "tools/gpssexp/guard.h"
 
 /* A batch is long enough to hide the cost of the lock, and short enough to keep memory flat. */

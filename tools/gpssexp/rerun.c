@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/printable.h"
+#include "common/base/text.h"
 
 static void add_raw(struct writer *line, const char *text)
 {

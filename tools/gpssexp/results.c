@@ -5,7 +5,7 @@
 #include <unistd.h>
 
 #include "asm/cli/model_file.h"
-#include "common/file.h"
+#include "common/base/file.h"
 #include "tools/gpssexp/store.h"
 #include "tools/gpssexp/summary.h"
 #include "tools/gpssexp/upgrade.h"

@@ -14,8 +14,8 @@
 
 #include <string.h>
 
-#include "common/codec.h"
-#include "common/limits.h"
+#include "common/base/codec.h"
+#include "common/program/language.h"
 #include "vm/gpssvm.h"
 
 /* Made by samples_create. */

@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/file.h"
 #include "common/cli/outputs.h"
-#include "common/file.h"
 #include "tools/gpssexp/guard.h"
 #include "tools/gpssexp/upgrade.h"
 

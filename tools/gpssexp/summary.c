@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/printable.h"
+#include "common/base/text.h"
 #include "tools/gpssexp/upgrade.h"
 
 static double *collect_rows(struct tally *tally)

@@ -2,7 +2,7 @@
 #ifndef TOOLS_GPSSEXP_SUMMARY_H
 #define TOOLS_GPSSEXP_SUMMARY_H
 
-#include "common/html/page.h"
+#include "common/render/page.h"
 #include "tools/gpssexp/number.h"
 #include "tools/gpssexp/tally.h"
 

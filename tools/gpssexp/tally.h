@@ -3,7 +3,7 @@
 #ifndef TOOLS_GPSSEXP_TALLY_H
 #define TOOLS_GPSSEXP_TALLY_H
 
-#include "common/estimate.h"
+#include "common/base/statistics.h"
 #include "tools/gpssexp/catalog.h"
 #include "tools/gpssexp/inputs.h"
 #include "tools/gpssexp/samples.h"

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "common/printable.h"
+#include "common/base/text.h"
 #include "tools/gpssexp/summary.h"
 
 enum { FACT_WIDTH = 14, FIGURE_WIDTH = 10, GAP = 2 };

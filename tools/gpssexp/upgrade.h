@@ -3,7 +3,7 @@
 #ifndef TOOLS_GPSSEXP_UPGRADE_H
 #define TOOLS_GPSSEXP_UPGRADE_H
 
-#include "common/program.h"
+#include "common/program/program.h"
 #include "tools/gpssexp/tally.h"
 
 /* What a model, and then each of its --do, is seen to use. Starts as all zeros. */

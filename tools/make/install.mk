@@ -7,7 +7,7 @@ INCLUDEDIR ?= $(PREFIX)/include
 DATADIR ?= $(PREFIX)/share
 OBJCOPY ?= objcopy
 
-VERSION := $(shell sed -n 's/.*GPSS_VERSION "\(.*\)"/\1/p' common/version.h)
+VERSION := $(shell sed -n 's/.*GPSS_VERSION "\(.*\)"/\1/p' common/base/version.h)
 ARCHIVE := $(BUILD)/gpss-$(VERSION).tar.gz
 
 # What is made only to be installed.

@@ -2,7 +2,7 @@
 #ifndef VM_CLI_CHECKPOINT_H
 #define VM_CLI_CHECKPOINT_H
 
-#include "common/cli/autosave.h"
+#include "common/cli/progress.h"
 #include "vm/cli/invocation.h"
 
 /* A snapshot of this run, which it has resumed or written. */

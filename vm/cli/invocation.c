@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "common/cli/stopwatch.h"
+#include "common/cli/progress.h"
 
 void invocation_vsay(struct invocation *invocation, const char *prefix, const char *format,
                      va_list arguments)

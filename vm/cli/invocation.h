@@ -3,7 +3,7 @@
 #define VM_CLI_INVOCATION_H
 
 #include "asm/cli/model_file.h"
-#include "common/cli/meter.h"
+#include "common/cli/progress.h"
 #include "vm/cli/trace.h"
 
 /* The context of the host's callbacks. */

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/file.h"
-#include "common/version.h"
+#include "common/base/file.h"
+#include "common/base/version.h"
 #include "vm/cli/trace.h"
 
 static const char help[] =

@@ -4,8 +4,8 @@
 
 #include <sys/types.h>
 
-#include "common/file.h"
-#include "common/printable.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
 #include "vm/cli/options.h"
 
 struct range {

@@ -4,8 +4,8 @@
 
 #include <stdint.h>
 
-#include "common/compiler.h"
-#include "common/memory.h"
+#include "common/base/compiler.h"
+#include "common/base/memory.h"
 #include "vm/random/stream.h"
 
 struct alias_slot {

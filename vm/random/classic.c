@@ -1,8 +1,8 @@
 /* The methods are those of Law and Kelton's Simulation Modeling and Analysis. The order of the
  * draws and of the arithmetic decides the digits of a report, and so does using libm. */
-#include "vm/random/classic.h"
-
 #include <math.h>
+
+#include "vm/random/samplers.h"
 
 enum { MOST_DRAWS = 1000000 };
 

@@ -4,7 +4,7 @@
 
 #include <stdbool.h>
 
-#include "common/language.h"
+#include "common/program/language.h"
 #include "vm/random/stream.h"
 
 /* Null, or what is wrong, such as "the scale must be positive". */

@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "vm/random/tables.h"
 
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023 };

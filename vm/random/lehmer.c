@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 
 enum { MULTIPLIER = 397204094, STEP_BITS = 24, MILLION = 1000000 };
 

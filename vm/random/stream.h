@@ -5,10 +5,9 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "common/compiler.h"
+#include "common/base/compiler.h"
 #include "vm/random/lehmer.h"
 #include "vm/random/xoshiro.h"
-#include "vm/random/ziggurat.h"
 
 enum generator_kind { GENERATOR_MODERN, GENERATOR_CLASSIC };
 

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/csv.h"
-#include "common/printable.h"
-#include "vm/report/formats.h"
+#include "common/base/text.h"
+#include "common/render/csv.h"
+#include "vm/report/write.h"
 
 struct tidy {
     struct csv csv;

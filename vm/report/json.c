@@ -1,8 +1,8 @@
 /* JSON results, streamed a row to a line, so that their size costs no memory. */
 #include <inttypes.h>
 
-#include "common/json.h"
-#include "vm/report/formats.h"
+#include "common/render/json.h"
+#include "vm/report/write.h"
 
 static void write_scalar(const struct report *report, struct cell cell, FILE *out)
 {

@@ -1,7 +1,7 @@
-#include "vm/report/statistics.h"
-
 #include <math.h>
 #include <string.h>
+
+#include "vm/report/write.h"
 
 struct tour {
     gpssvm_visitor *visit;

@@ -1,7 +1,11 @@
 #ifndef VM_REPORT_WRITE_H
 #define VM_REPORT_WRITE_H
 
+#include <stdio.h>
+
+#include "common/program/language.h"
 #include "vm/gpssvm.h"
+#include "vm/state/results.h"
 
 struct vm;
 
@@ -9,5 +13,52 @@ struct vm;
 void results_write_as(struct vm *vm, enum gpssvm_format format, FILE *out);
 /* As text, those that have been added since; but not the report of an error stop. */
 void results_write_news(const struct vm *vm, struct gpssvm_news since, FILE *out);
+
+/* The writers. They see the results and how the run was made, but nothing of the VM. */
+
+struct run_description {
+    const char *model; /* the source file's name */
+    enum dialect dialect;
+    struct gpssvm_options options;
+    const struct program *program;
+    const struct plot *plots;
+};
+
+static inline const char *run_generator(const struct run_description *run)
+{
+    return run->options.rng == GPSSVM_RNG_CLASSIC ? "classic" : "modern";
+}
+
+static inline const char *run_ties(const struct run_description *run)
+{
+    return run->options.ties == GPSSVM_TIES_FIFO ? "fifo" : "shuffle";
+}
+
+void results_write_text(const struct results *results, const struct run_description *run,
+                        FILE *out);
+void results_write_text_since(const struct results *results, const struct run_description *run,
+                              struct gpssvm_news since, FILE *out);
+/* Under their section's heading. */
+void report_write_text_rows(const struct report *report, enum report_section section,
+                            struct rows rows, FILE *out);
+void results_write_csv(const struct results *results, const struct run_description *run, FILE *out);
+void results_write_json(const struct results *results, const struct run_description *run,
+                        FILE *out);
+/* False if memory ran out. */
+bool results_write_html(const struct results *results, const struct run_description *run,
+                        FILE *out);
+
+/* Writes a row of a report in fixed columns. */
+
+/* Copies the layout, with the row's cell in place of each {key:width} or {key:width.decimals}.
+ *  - A negative width aligns to the left. Nothing is cut: a wide cell pushes the rest along.
+ *  - A field with decimals shows a model's value, so a string is quoted there, and the lack of
+ *    a value reads UNSPECIFIED.
+ *  - The key `label` is the row's name, or else its number. */
+void layout_write(const char *layout, struct row row, FILE *out);
+
+/* A report as a list of numbers, for comparing runs. */
+
+void report_visit_statistics(const struct report *report, gpssvm_visitor *visit, void *context);
 
 #endif

@@ -1,9 +1,9 @@
-/* The data streams, and the files that the model writes (vm/files/ledger.h). */
+/* The data streams, and the files that the model writes (vm/model/files/written.h). */
 #include <limits.h>
 #include <string.h>
 
-#include "vm/files/data_stream.h"
-#include "vm/files/ledger.h"
+#include "vm/model/files/data_stream.h"
+#include "vm/model/files/written.h"
 #include "vm/snapshot/archive.h"
 
 /* Unlike a text, these may hold any byte. */

@@ -1,9 +1,8 @@
 /* The entities, apart from the transactions that they hold. */
-#include "vm/entities/definition.h"
-#include "vm/entities/function.h"
-#include "vm/entities/matrix.h"
-#include "vm/entities/storage.h"
-#include "vm/entities/table.h"
+#include "vm/model/function.h"
+#include "vm/model/queue.h"
+#include "vm/model/resources.h"
+#include "vm/model/term.h"
 #include "vm/snapshot/archive.h"
 
 static void archive_level(struct archive *archive, struct level *level, bool has_own_content)

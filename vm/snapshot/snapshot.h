@@ -6,8 +6,8 @@
 #ifndef VM_SNAPSHOT_SNAPSHOT_H
 #define VM_SNAPSHOT_SNAPSHOT_H
 
-#include "common/codec.h"
-#include "vm/core/vm.h"
+#include "common/base/codec.h"
+#include "vm/state/vm.h"
 
 /* As envelope_write. The caller releases the scratch. */
 bool snapshot_write(struct vm *vm, struct memory *scratch, struct outlet outlet);

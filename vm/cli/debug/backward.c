@@ -1,8 +1,7 @@
 #include "vm/cli/debug/backward.h"
 
+#include "common/cli/progress.h"
 #include "common/cli/signals.h"
-#include "common/cli/slice.h"
-#include "common/cli/stopwatch.h"
 #include "vm/cli/debug/where.h"
 
 /* The count of block entries does not tell where a run is, as refused attempts leave it alone. */

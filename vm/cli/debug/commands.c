@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/language.h"
+#include "common/program/language.h"
 #include "vm/cli/debug/backward.h"
 #include "vm/cli/debug/forward.h"
 #include "vm/cli/debug/lists.h"

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "common/cli/stopwatch.h"
+#include "common/cli/progress.h"
 
 /* Between two moments, so a step back replays about this much; unless saving would then take more
  * than its share of the time. */

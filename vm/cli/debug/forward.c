@@ -1,8 +1,7 @@
 #include "vm/cli/debug/forward.h"
 
+#include "common/cli/progress.h"
 #include "common/cli/signals.h"
-#include "common/cli/slice.h"
-#include "common/cli/stopwatch.h"
 #include "vm/cli/debug/where.h"
 
 struct lookout {

@@ -4,7 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "common/cli/stopwatch.h"
+#include "common/cli/progress.h"
 #include "vm/cli/debug/commands.h"
 #include "vm/cli/debug/forward.h"
 #include "vm/cli/debug/prompt.h"

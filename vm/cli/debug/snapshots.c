@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "vm/cli/debug/where.h"
-#include "vm/cli/prepare.h"
+#include "vm/cli/run.h"
 
 /* Null after a complaint. */
 static const char *path_in(struct debugger *debugger, char *operand)

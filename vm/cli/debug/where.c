@@ -6,7 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "common/limits.h"
+#include "common/program/language.h"
 
 /* A line of a plain text file, from malloc; or null. */
 static char *read_line(const char *path, uint32_t number)

@@ -1,7 +1,7 @@
 /* A report's charts. Where there are many, the most telling come first and the rest are folded. */
 #include <math.h>
 
-#include "common/html/chart.h"
+#include "common/render/chart.h"
 #include "vm/report/html/page.h"
 
 enum { OPEN_BARS = 12, MOST_BARS = 500, OPEN_CHARTS = 6, MOST_CHARTS = 120, MOST_BINS = 80 };

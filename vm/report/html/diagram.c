@@ -4,8 +4,8 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/unparse.h"
-#include "vm/report/flow.h"
+#include "common/program/unparse.h"
+#include "vm/report/analysis.h"
 #include "vm/report/html/page.h"
 
 enum { MOST_OPEN_BLOCKS = 80, MOST_DRAWN_BLOCKS = 3000, STRIP_BLOCKS = 18, LANES = 5 };

@@ -2,10 +2,10 @@
 #ifndef VM_REPORT_HTML_PAGE_H
 #define VM_REPORT_HTML_PAGE_H
 
-#include "common/graph.h"
-#include "common/html/page.h"
-#include "common/printable.h"
-#include "vm/report/formats.h"
+#include "common/base/text.h"
+#include "common/program/graph.h"
+#include "common/render/page.h"
+#include "vm/report/write.h"
 
 /* A facility, storage or queue, with the figure by which it is ranked. */
 struct ranked {

@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "common/html/table.h"
+#include "common/render/page.h"
 #include "vm/report/html/page.h"
 
 enum { MOST_OPEN_ROWS = 30, MOST_GRID_COLUMNS = 24, MOST_GRID_CELLS = 5000 };

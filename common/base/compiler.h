@@ -1,0 +1,28 @@
+/* Hints to gcc and clang. None changes what the code means. */
+#ifndef COMMON_BASE_COMPILER_H
+#define COMMON_BASE_COMPILER_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Unoptimised or instrumented, forced inlining only makes for slow builds and huge frames. */
+#if defined(__OPTIMIZE__) && !defined(INSTRUMENTED)
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
+#define ALWAYS_INLINE inline
+#endif
+#define NO_INLINE __attribute__((noinline))
+#define COLD __attribute__((cold))
+#define PRINTF_LIKE(format_at, first_at) __attribute__((format(printf, format_at, first_at)))
+#define LIKELY(condition) __builtin_expect(!!(condition), 1)
+#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+/* `condition ? yes : no` without a branch, for conditions that no predictor can guess. */
+static ALWAYS_INLINE int64_t either(bool condition, int64_t yes, int64_t no)
+{
+    return no ^ ((yes ^ no) & -(int64_t)condition);
+}
+
+#endif

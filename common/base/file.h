@@ -1,0 +1,67 @@
+/* Whole files in and out. "-" is standard input or output.
+ * Each function that can fail returns 0, or the errno value of the cause. */
+#ifndef COMMON_BASE_FILE_H
+#define COMMON_BASE_FILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <stdio.h>
+
+/* The extensions of source text, and of what the programs store, for path_has_extension. */
+#define SOURCE_EXTENSIONS "gps|gpss|gpsh"
+#define STORED_EXTENSIONS "gbc|gsn|gsh|gxp"
+
+/* The last step of a path. */
+const char *path_base(const char *path);
+/* Extensions stand between bars, and letter case does not matter. */
+bool path_has_extension(const char *path, const char *extensions);
+/* The path of `name` in the folder of `path`, from malloc. */
+char *path_beside(const char *path, const char *name);
+
+/* After a failure. A stream does not always leave its cause in errno. */
+int file_last_cause(void);
+
+/* Both are 0 unless the path leads to a regular file. */
+struct file_facts {
+    uint64_t size;
+    double time; /* of the last change, in seconds */
+};
+
+struct file_facts file_facts(const char *path);
+/* Reads the start of a regular file, and returns how much there was. */
+size_t file_peek(const char *path, uint8_t *bytes, size_t most);
+
+/* *bytes comes from malloc. A file of more than `limit` bytes gives EFBIG. */
+int file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size);
+
+/* A file being written. Until output_commit succeeds, whatever was at its path stays whole.
+ * A symbolic link is followed, and an old file's mode is kept. Devices and pipes cannot be
+ * replaced, so they are written directly. */
+struct output {
+    FILE *stream;
+    char *path, *temporary; /* null if written directly */
+    int folder;             /* where those start */
+};
+
+int output_open(struct output *output, const char *path);
+/* For a regular file in a folder that stays open meanwhile. No link is followed. */
+int output_open_in(struct output *output, int folder, const char *path);
+/* Reports any failed write to the stream, too. Either of these ends the output. */
+int output_commit(struct output *output);
+void output_discard(struct output *output);
+
+/* The same for bytes that are at hand. */
+int file_write(const char *path, const void *bytes, size_t size);
+
+/* False for a device, a pipe or a standard stream, which are written directly. */
+bool file_is_replaceable(const char *path);
+/* Whether output_open would succeed. Leaves nothing behind. */
+int file_check_writable(const char *path);
+
+/* Whether writing `output` would replace the regular file `input`, by whatever name. */
+bool file_is_same(const char *input, const char *output);
+/* Whether two outputs lead to one file or pipe, which need not exist yet. */
+bool file_outputs_collide(const char *first, const char *second);
+
+#endif

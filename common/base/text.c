@@ -1,0 +1,184 @@
+#include "common/base/text.h"
+
+#include <float.h>
+#include <iconv.h>
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+enum { ESCAPE_WIDTH = sizeof "\\xNN" - 1 };
+
+/* The size of the first character if it is printable, else 0. */
+static size_t decode(const char *text, utf8proc_int32_t *character)
+{
+    utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text, -1, character);
+
+    return size > 0 && utf8proc_category(*character) != UTF8PROC_CATEGORY_CC ? (size_t)size : 0;
+}
+
+ptrdiff_t printable_count(const char *text)
+{
+    ptrdiff_t count = 0;
+
+    for (utf8proc_int32_t character; *text; count++) {
+        size_t size = decode(text, &character);
+        if (!size)
+            return -1;
+        text += size;
+    }
+    return count;
+}
+
+/* Of the ASCII at its start that stands for itself. */
+static size_t plain_length(const char *text, const struct escapes *escapes)
+{
+    size_t length = 0;
+
+    while (text[length] >= ' ' && text[length] <= '~' && !escapes->of[(unsigned char)text[length]])
+        length++;
+    return length;
+}
+
+void printable_write_escaped(const char *text, const struct escapes *escapes, FILE *out)
+{
+    const char *backslash = escapes->of['\\'] ? escapes->of['\\'] : "\\";
+
+    for (utf8proc_int32_t character; *text;) {
+        unsigned char byte = (unsigned char)*text;
+        const char *escape = byte < ASCII_COUNT ? escapes->of[byte] : NULL;
+        size_t plain = plain_length(text, escapes), size = plain ? plain : decode(text, &character);
+
+        if (escape)
+            fputs(escape, out);
+        else if (size)
+            fwrite(text, 1, size, out);
+        else
+            fprintf(out, "%sx%02X", backslash, byte);
+        text += size ? size : 1;
+    }
+}
+
+void printable_write(const char *text, FILE *out)
+{
+    static const struct escapes kept = { { ['\t'] = "\t" } };
+
+    printable_write_escaped(text, &kept, out);
+}
+
+void printable_write_lines(const char *text, FILE *out)
+{
+    static const struct escapes kept = { { ['\t'] = "\t", ['\n'] = "\n" } };
+
+    printable_write_escaped(text, &kept, out);
+}
+
+/* Of the first character, which it then passes. */
+static size_t take_width(const char **text)
+{
+    utf8proc_int32_t character;
+    size_t size = decode(*text, &character);
+    bool is_tab = **text == '\t';
+
+    *text += size ? size : 1;
+    if (size)
+        return (size_t)utf8proc_charwidth(character);
+    return is_tab ? 1 : ESCAPE_WIDTH;
+}
+
+size_t printable_width(const char *text)
+{
+    size_t width = 0;
+
+    while (*text)
+        width += take_width(&text);
+    return width;
+}
+
+struct excerpt printable_excerpt(const char *text, size_t most)
+{
+    static const char ellipsis[] = "\u2026";
+    struct excerpt excerpt;
+    const char *end = text, *cut = text;
+    size_t width = 0, room = sizeof excerpt.text - sizeof ellipsis;
+
+    while (*end && width <= most && (size_t)(end - text) < room) {
+        cut = width < most ? end : cut;
+        width += take_width(&end);
+    }
+
+    bool fits = !*end && width <= most;
+    snprintf(excerpt.text, sizeof excerpt.text, "%.*s%s", (int)((fits ? end : cut) - text), text,
+             fits ? "" : ellipsis);
+    return excerpt;
+}
+
+struct real_digits printable_real(double real)
+{
+    struct real_digits digits = { "" };
+
+    for (int precision = DBL_DIG; isfinite(real) && precision <= DBL_DECIMAL_DIG; precision++) {
+        snprintf(digits.text, sizeof digits.text, "%.*g", precision, real == 0 ? 0.0 : real);
+        if (strtod(digits.text, NULL) == real)
+            break;
+    }
+    return digits;
+}
+
+enum { MOST_BYTES_PER_BYTE = 4 };
+
+const char *decode_text(struct memory *memory, const char *encoding, const uint8_t **bytes,
+                        size_t *size)
+{
+    char *text = memory_resize(memory, NULL, *size + 1, MOST_BYTES_PER_BYTE);
+    char *in = (char *)*bytes;
+    char *out = text;
+    size_t left = *size;
+    size_t room = *size * MOST_BYTES_PER_BYTE;
+    iconv_t converter = iconv_open("UTF-8", encoding);
+
+    if ((intptr_t)converter == -1) {
+        memory_free(memory, text);
+        return memory_format(memory, "there is no encoding '%s'; `iconv -l` lists them", encoding);
+    }
+    iconv(converter, &in, &left, &out, &room);
+    iconv(converter, NULL, NULL, &out, &room); /* it may hold back a letter, awaiting an accent */
+    iconv_close(converter);
+    if (left) {
+        memory_free(memory, text);
+        return memory_format(memory, "this is not %s text: byte %zu does not fit", encoding,
+                             *size - left + 1);
+    }
+    *out = '\0';
+    *size = (size_t)(out - text);
+    *bytes = memory_resize(memory, text, *size + 1, 1);
+    return NULL;
+}
+
+bool has_utf16_mark(const uint8_t *bytes, size_t size)
+{
+    static const char utf32_mark[] = { '\xFF', '\xFE', 0, 0 };
+
+    if (size >= sizeof utf32_mark && memcmp(bytes, utf32_mark, sizeof utf32_mark) == 0)
+        return false;
+    return size >= 2 && (memcmp(bytes, "\xFF\xFE", 2) == 0 || memcmp(bytes, "\xFE\xFF", 2) == 0);
+}
+
+const char *decode_marked_text(struct memory *memory, const uint8_t **bytes, size_t *size)
+{
+    return has_utf16_mark(*bytes, *size) ? decode_text(memory, "UTF-16", bytes, size) : NULL;
+}
+
+void *plain_locale_enter(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+
+    return plain ? uselocale(plain) : NULL;
+}
+
+void plain_locale_leave(void *outer)
+{
+    if (outer)
+        freelocale(uselocale(outer));
+}

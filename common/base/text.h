@@ -1,0 +1,63 @@
+/* Makes bytes from a model safe to show: valid UTF-8 that cannot steer a terminal. */
+#ifndef COMMON_BASE_TEXT_H
+#define COMMON_BASE_TEXT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdio.h>
+
+#include "common/base/memory.h"
+
+/* The number of characters, or -1 if there is a control character or a byte that is not UTF-8. */
+ptrdiff_t printable_count(const char *text);
+
+/* Writes the text, with each byte of anything else as \xNN. Tabs are kept. */
+void printable_write(const char *text, FILE *out);
+/* Keeps line ends too. */
+void printable_write_lines(const char *text, FILE *out);
+/* The display cells that printable_write takes up, counting a tab as one. */
+size_t printable_width(const char *text);
+
+struct excerpt {
+    char text[512];
+};
+
+/* The text, or its start and an ellipsis, in at most that many display cells, from 1 to 100. */
+struct excerpt printable_excerpt(const char *text, size_t most);
+
+enum { ASCII_COUNT = 128 };
+
+/* What some syntax writes for a character, where that is not null. */
+struct escapes {
+    const char *of[ASCII_COUNT];
+};
+
+/* As printable_write, within that syntax. A tab is kept only if it has an escape. */
+void printable_write_escaped(const char *text, const struct escapes *escapes, FILE *out);
+
+struct real_digits {
+    char text[32];
+};
+
+/* With as many digits as it takes to read the same number back. Empty unless it is finite. */
+struct real_digits printable_real(double real);
+
+/* Text in other encodings, as UTF-8; and text that is the same in any locale. */
+
+/* Replaces the bytes, which are in an encoding as iconv names it, with a new allocation of UTF-8
+ * that is followed by a NUL. Returns null; or why it cannot, and then changes nothing. */
+const char *decode_text(struct memory *memory, const char *encoding, const uint8_t **bytes,
+                        size_t *size);
+
+/* Whether the bytes begin with UTF-16's byte-order mark, in either order. */
+bool has_utf16_mark(const uint8_t *bytes, size_t size);
+
+/* As decode_text, for bytes that have that mark, which is dropped. Others stay as they are. */
+const char *decode_marked_text(struct memory *memory, const uint8_t **bytes, size_t *size);
+
+/* Between these two, this thread reads and writes numbers, and folds letter case, as in the "C"
+ * locale, whatever the host has set. The second takes what the first has returned. */
+void *plain_locale_enter(void);
+void plain_locale_leave(void *outer);
+
+#endif

@@ -1,0 +1,6 @@
+#ifndef COMMON_BASE_VERSION_H
+#define COMMON_BASE_VERSION_H
+
+#define GPSS_VERSION "0.2.0"
+
+#endif

@@ -1,0 +1,135 @@
+#include "common/cli/progress.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+static const double FIRST_DELAY = 1, INTERVAL = 0.2;
+
+struct field {
+    char text[40];
+};
+
+void meter_start(struct meter *meter, struct meter_reading reading, double now)
+{
+    if (!isatty(STDERR_FILENO))
+        return;
+
+    *meter = (struct meter){
+        .is_on = true,
+        .first_time = now,
+        .first_share = fmax(0, reading.share),
+        .last_time = now,
+        .next_time = now + FIRST_DELAY,
+        .last_count = reading.count,
+    };
+}
+
+static struct field share_field(double share)
+{
+    struct field field = { "" };
+
+    if (share >= 0)
+        snprintf(field.text, sizeof field.text, ", %.1f%% done", floor(1000 * share) / 10);
+    return field;
+}
+
+static struct field rate_field(double rate, const char *things)
+{
+    static const char *const units[] = { "", "k", "M" };
+    size_t unit = rate < 1e3 ? 0 : rate < 1e6 ? 1 : 2;
+    struct field field;
+
+    snprintf(field.text, sizeof field.text, ", %.1f%s %s/s", rate / pow(1000, (double)unit),
+             units[unit], things);
+    return field;
+}
+
+/* By the pace of this invocation alone, as a snapshot holds no wall time. */
+static struct field time_left_field(const struct meter *meter, double share, double now)
+{
+    struct field field = { "" };
+
+    if (share <= meter->first_share)
+        return field;
+
+    double seconds = ceil((now - meter->first_time) * (1 - share) / (share - meter->first_share));
+    if (seconds < 100 * 3600)
+        snprintf(field.text, sizeof field.text, ", %d:%02d:%02d left", (int)seconds / 3600,
+                 (int)seconds / 60 % 60, (int)seconds % 60);
+    else
+        snprintf(field.text, sizeof field.text, ", %.3g days left", seconds / (24 * 3600));
+    return field;
+}
+
+/* A line that wrapped could not be drawn over. */
+static int usable_columns(void)
+{
+    struct winsize size;
+
+    return (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80) - 1;
+}
+
+static bool is_in_background(void)
+{
+    pid_t foreground = tcgetpgrp(STDERR_FILENO);
+
+    return foreground > 0 && foreground != getpgrp();
+}
+
+/* Spaces rub out the old line, so any terminal will do. */
+static void draw(struct meter *meter, const char *line)
+{
+    int columns = usable_columns(), length = (int)strlen(line);
+
+    if (is_in_background()) {
+        meter->width = 0;
+        return;
+    }
+    fprintf(stderr, "\r%-*.*s%s", meter->width < columns ? meter->width : columns, columns, line,
+            length ? "" : "\r");
+    meter->width = length;
+}
+
+bool meter_is_due(const struct meter *meter, double now)
+{
+    return meter->is_on && now >= meter->next_time;
+}
+
+void meter_draw(struct meter *meter, struct meter_reading reading, double now)
+{
+    double rate = (double)(reading.count - meter->last_count) / (now - meter->last_time);
+    char line[sizeof reading.place + 3 * sizeof(struct field)];
+
+    snprintf(line, sizeof line, "%s%s%s%s", reading.place, share_field(reading.share).text,
+             rate_field(rate, reading.unit).text, time_left_field(meter, reading.share, now).text);
+    draw(meter, line);
+    meter->last_time = now;
+    meter->last_count = reading.count;
+    meter->next_time = now + INTERVAL;
+}
+
+void meter_clear(struct meter *meter)
+{
+    if (meter->width)
+        draw(meter, "");
+}
+
+struct autosave autosave_start(double interval, double now)
+{
+    return (struct autosave){ .interval = interval, .next_time = now + interval };
+}
+
+bool autosave_record(struct autosave *autosave, double began, const char *why)
+{
+    const char *failure = why ? why : "";
+    bool is_news = strcmp(failure, autosave->failure) != 0;
+    double now = stopwatch_now();
+
+    snprintf(autosave->failure, sizeof autosave->failure, "%s", failure);
+    /* However slow saving is, the work gets at least half of the time. */
+    autosave->next_time = now + fmax(autosave->interval, now - began);
+    return is_news;
+}

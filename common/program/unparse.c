@@ -1,0 +1,265 @@
+#include "common/program/unparse.h"
+
+#include <float.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/base/text.h"
+#include "common/program/language.h"
+
+/* 0.1 as it was typed, and never in a form that could be taken for an integer. */
+static void print_real(double value, FILE *out)
+{
+    char text[32];
+
+    snprintf(text, sizeof text, "%.*g", DBL_DIG, value);
+    if (strtod(text, NULL) != value)
+        snprintf(text, sizeof text, "%.*g", DBL_DECIMAL_DIG, value);
+    fprintf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+}
+
+static void print_sna(const struct program *program, const struct instruction *sna, FILE *out)
+{
+    fputs(sna_table[sna->kind].name, out);
+    if (sna->address == ADDRESS_NUMBER)
+        fprintf(out, "%" PRId64, sna->integer);
+    else if (sna->address == ADDRESS_NAME)
+        fprintf(out, "$%s", program_name(program, sna->name));
+    else if (sna->address == ADDRESS_COMPUTED)
+        fputc('*', out);
+}
+
+/* What the immediate stands for in the source. */
+static void print_subject(const struct program *program, const struct instruction *instruction,
+                          FILE *out)
+{
+    switch (opcode_table[instruction->opcode].immediate) {
+    case IMMEDIATE_INTEGER:
+        fprintf(out, "%" PRId64, instruction->integer);
+        break;
+    case IMMEDIATE_REAL:
+        print_real(instruction->real, out);
+        break;
+    case IMMEDIATE_STRING:
+        fputc('"', out);
+        printable_write(program_text(program, program->strings.at[instruction->index]), out);
+        fputc('"', out);
+        break;
+    case IMMEDIATE_SNA:
+        print_sna(program, instruction, out);
+        break;
+    case IMMEDIATE_LIBRARY:
+        fputs(library_table[instruction->kind].spelling, out);
+        break;
+    case IMMEDIATE_TARGET:
+        fprintf(out, "%u", instruction->index);
+        break;
+    default:
+        fputs(program_name(program, instruction->name), out);
+    }
+}
+
+void print_instruction(const struct program *program, const struct instruction *instruction,
+                       FILE *out)
+{
+    static const char *const name_uses[NAME_USE_COUNT] = {
+        [NAME_ANY] = "",
+        [NAME_ASSIGNED] = " (assigned)",
+        [NAME_INDEX] = " (index)",
+        [NAME_PEEK] = " (peek)",
+    };
+    const struct opcode_info *info = &opcode_table[instruction->opcode];
+
+    fputs(info->name, out);
+    if (info->immediate == IMMEDIATE_NONE)
+        return;
+    fputc(' ', out);
+    print_subject(program, instruction, out);
+    if (info->immediate == IMMEDIATE_NAME_USE)
+        fputs(name_uses[instruction->kind], out);
+    else if (info->immediate == IMMEDIATE_NAME_COUNT || info->immediate == IMMEDIATE_LIBRARY)
+        fprintf(out, "/%u", instruction->count);
+    else if (info->immediate == IMMEDIATE_LOCAL)
+        fprintf(out, " (local %u)", instruction->index);
+}
+
+static const char *const operators[CODE_COUNT] = {
+    [OP_NEGATE] = "-",           [OP_NOT] = "'NOT' ",    [OP_ADD] = " + ",
+    [OP_SUBTRACT] = " - ",       [OP_MULTIPLY] = " # ",  [OP_DIVIDE] = " / ",
+    [OP_QUOTIENT] = " \\ ",      [OP_REMAINDER] = " @ ", [OP_POWER] = " ^ ",
+    [OP_EQUAL] = " = ",          [OP_UNEQUAL] = " /= ",  [OP_GREATER] = " > ",
+    [OP_GREATER_EQUAL] = " >= ", [OP_LESS] = " < ",      [OP_LESS_EQUAL] = " <= ",
+    [OP_AND] = " 'AND' ",        [OP_OR] = " 'OR' ",
+};
+
+/* The code is run on a stack of phrases. A phrase is a linked list of pieces, so that joining two
+ * copies nothing, and an expression of any length is printed in linear time without recursion. */
+struct piece {
+    const char *text; /* or null, for the subject of... */
+    const struct instruction *instruction;
+    uint32_t next; /* the pieces count from 1 */
+};
+
+struct phrase {
+    uint32_t first, last;
+    enum opcode outermost;
+};
+
+struct composer {
+    struct memory *memory;
+    VECTOR(struct piece) pieces;
+    struct phrase phrase; /* the one being made */
+};
+
+static void add_phrase(struct composer *composer, struct phrase phrase)
+{
+    if (composer->phrase.first)
+        composer->pieces.at[composer->phrase.last - 1].next = phrase.first;
+    else
+        composer->phrase.first = phrase.first;
+    composer->phrase.last = phrase.last;
+}
+
+static void add_piece(struct composer *composer, struct piece piece)
+{
+    vector_push(composer->memory, &composer->pieces, piece);
+    add_phrase(composer,
+               (struct phrase){ .first = composer->pieces.count, .last = composer->pieces.count });
+}
+
+static void add_text(struct composer *composer, const char *text)
+{
+    add_piece(composer, (struct piece){ .text = text });
+}
+
+static void add_list(struct composer *composer, const char *open, const struct phrase *items,
+                     unsigned count, const char *close)
+{
+    add_text(composer, open);
+    for (unsigned i = 0; i < count; i++) {
+        if (i)
+            add_text(composer, ",");
+        add_phrase(composer, items[i]);
+    }
+    add_text(composer, close);
+}
+
+static void add_operand(struct composer *composer, struct phrase operand)
+{
+    if (operators[operand.outermost])
+        add_list(composer, "(", &operand, 1, ")");
+    else
+        add_phrase(composer, operand);
+}
+
+static void compose_operation(struct composer *composer, enum opcode opcode,
+                              const struct phrase *operands, unsigned count)
+{
+    if (count == 2 && operands[0].outermost == opcode && opcode != OP_POWER)
+        add_phrase(composer, operands[0]);
+    else if (count == 2)
+        add_operand(composer, operands[0]);
+    add_text(composer, operators[opcode]);
+    add_operand(composer, operands[count - 1]);
+}
+
+static void compose(struct composer *composer, const struct instruction *instruction,
+                    const struct phrase *operands, unsigned count)
+{
+    if (operators[instruction->opcode]) {
+        compose_operation(composer, instruction->opcode, operands, count);
+        return;
+    }
+    if (instruction->opcode == OP_TRUNCATE) {
+        add_list(composer, "Int(", operands, 1, ")");
+        return;
+    }
+
+    add_piece(composer, (struct piece){ .instruction = instruction });
+    if (instruction->address == ADDRESS_COMPUTED) {
+        add_operand(composer, *operands++);
+        count--;
+    }
+    if (instruction->opcode == OP_ELEMENT)
+        add_list(composer, "[", operands, count, "]");
+    else if (count || instruction->opcode == OP_CALL)
+        add_list(composer, "(", operands, count, ")");
+}
+
+void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out)
+{
+    struct composer composer = { .memory = program->memory };
+    struct phrase stack[MAX_STACK_DEPTH];
+    unsigned depth = 0;
+
+    for (const struct instruction *at = &program->code.at[code.first]; at->opcode != OP_RETURN;
+         at++) {
+        unsigned count = instruction_pops(at);
+
+        depth -= count;
+        composer.phrase = (struct phrase){ .outermost = at->opcode };
+        compose(&composer, at, &stack[depth], count);
+        stack[depth++] = composer.phrase;
+    }
+
+    fputs(enclosed ? "(" : "", out);
+    for (uint32_t next = composer.phrase.first; next;) {
+        const struct piece *piece = &composer.pieces.at[next - 1];
+        if (piece->text)
+            fputs(piece->text, out);
+        else
+            print_subject(program, piece->instruction, out);
+        next = piece->next;
+    }
+    fputs(enclosed ? ")" : "", out);
+    vector_free(program->memory, &composer.pieces);
+}
+
+static void print_operand(const struct program *program, struct operand operand, enum role role,
+                          FILE *out)
+{
+    if (operand.kind == OPERAND_KEYWORD)
+        fputs(keyword_spellings[operand.word], out);
+    else if (operand.kind == OPERAND_SNA_CLASS)
+        fputs(sna_table[operand.word].name, out);
+    else if (operand.kind != OPERAND_EMPTY)
+        print_expression(program, operand.code,
+                         operand.kind == OPERAND_EXPRESSION && role != ROLE_EXPRESSION, out);
+}
+
+static bool is_accumulation(const struct statement *statement)
+{
+    return statement->mode == KEYWORD_ADD || statement->mode == KEYWORD_SUBTRACT;
+}
+
+void print_operands(const struct program *program, const struct statement *statement,
+                    uint32_t first, FILE *out)
+{
+    const struct verb_info *verb = &verb_table[statement->verb];
+
+    if (statement->mode != KEYWORD_NONE && !is_accumulation(statement))
+        fprintf(out, " %s", keyword_spellings[statement->mode]);
+    for (uint32_t i = first; i < statement->operand_count; i++) {
+        bool starts_point = statement->verb == COMMAND_FUNCTION && i >= 2 && i % 2 == 0;
+
+        fputs(i == first ? " " : starts_point ? " / " : ",", out);
+        print_operand(program, program_operand(program, statement, i),
+                      i < MAX_OPERANDS ? verb->operands[i].role : ROLE_VALUE, out);
+        if (i == 0 && is_accumulation(statement))
+            fputs(keyword_spellings[statement->mode], out);
+    }
+}
+
+struct excerpt excerpt_of_operands(const struct program *program, const struct statement *statement,
+                                   size_t most)
+{
+    struct excerpt whole = { 0 };
+    FILE *stream = fmemopen(whole.text, sizeof whole.text - 1, "w");
+
+    if (!stream)
+        memory_exhausted(program->memory);
+    print_operands(program, statement, 0, stream);
+    fclose(stream);
+    return printable_excerpt(whole.text, most);
+}

@@ -1,0 +1,25 @@
+/* Shows code, as source text and as instructions. */
+#ifndef COMMON_PROGRAM_UNPARSE_H
+#define COMMON_PROGRAM_UNPARSE_H
+
+#include <stdio.h>
+
+#include "common/base/text.h"
+#include "common/program/program.h"
+
+/* An operand's code as an expression, with parentheses wherever the dialects' precedence could
+ * matter. With `enclosed`, a pair stands around the whole. */
+void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out);
+
+/* What follows a statement's verb, from operand `first` on. It starts with a blank. */
+void print_operands(const struct program *program, const struct statement *statement,
+                    uint32_t first, FILE *out);
+/* The same of a block, as printable_excerpt cuts it. */
+struct excerpt excerpt_of_operands(const struct program *program, const struct statement *statement,
+                                   size_t most);
+
+/* The opcode and its immediate, without a line end. */
+void print_instruction(const struct program *program, const struct instruction *instruction,
+                       FILE *out);
+
+#endif

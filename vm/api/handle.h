@@ -1,0 +1,16 @@
+/* What the files that hold the public calls share. */
+#ifndef VM_API_HANDLE_H
+#define VM_API_HANDLE_H
+
+#include "vm/state/vm.h"
+
+struct gpssvm {
+    struct vm vm;
+    bool is_loaded;
+};
+
+/* Does the work under a guard. If it is abandoned, or there is no model, the call is refused. */
+enum gpssvm_status handle_request(struct gpssvm *handle, void (*work)(struct vm *, void *),
+                                  void *context);
+
+#endif

@@ -1,0 +1,287 @@
+#include <inttypes.h>
+
+#include "vm/control/commands.h"
+#include "vm/control/load.h"
+#include "vm/engine/blocks/blocks.h"
+#include "vm/engine/scheduler.h"
+#include "vm/model/movement.h"
+#include "vm/model/watch.h"
+#include "vm/state/fault.h"
+
+struct stop_condition halting_condition(struct vm *vm, struct term *terms)
+{
+    struct stop_condition given = {
+        .xact =
+            term_is_given(&terms[A]) ? term_count(vm, &terms[A], 0, 1, "a transaction's number") : 0
+    };
+
+    given.block = term_is_given(&terms[B]) ? term_block(vm, &terms[B])->number : 0;
+    return given;
+}
+
+void command_stop(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    struct stop_condition given = halting_condition(vm, terms);
+    bool removes = terms[C].keyword == KEYWORD_OFF;
+    uint32_t kept = 0;
+
+    (void)command;
+    FOR_EACH (stop, &vm->run.stops) {
+        bool is_given =
+            removes ? stop_matches(given.xact, stop->xact) && stop_matches(given.block, stop->block)
+                    : given.xact == stop->xact && given.block == stop->block;
+        if (!is_given)
+            vm->run.stops.at[kept++] = *stop;
+    }
+    vm->run.stops.count = kept;
+    if (!removes)
+        vector_push(&vm->memory, &vm->run.stops, given);
+}
+
+void command_step(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    int64_t entries = term_count(vm, &terms[A], 0, 1, "the number of block entries");
+
+    (void)command;
+    generate_prime_all(vm);
+    vm->run.step_until = vm_block_entries(vm) + (uint64_t)entries;
+    vm->run.state = RUN_STEPPING;
+}
+
+void command_continue(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    (void)command;
+    (void)terms;
+    if (vm->run.termination_count <= 0) {
+        run_report(vm);
+        return;
+    }
+    generate_prime_all(vm);
+    vm->run.state = RUN_COUNTING;
+}
+
+void command_halt(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    (void)command;
+    (void)terms;
+    vm->run.is_halted |= vm->run.state != RUN_NONE;
+    vm->run.state = RUN_NONE;
+    vm->run.queue.count = vm->run.queue_head = 0;
+    experiment_abandon(vm);
+}
+
+void halting_end_step(struct vm *vm)
+{
+    observe_halt(vm, "Stepped");
+}
+
+void halting_recover(struct vm *vm)
+{
+    if (vm->active && vm->active->place == PLACE_ACTIVE && vm->block && vm->block != vm->one_shot)
+        vm->active->next_block = vm->block->number;
+    one_shot_dismiss(vm);
+    vm->subject = vm->active;
+    vm->block = NULL;
+    vm->nesting = 0;
+    vm->recording = vm->probing = vm->run.is_exiting = false;
+    command_halt(vm, NULL, NULL);
+}
+
+static bool needs_place_in_model(const struct block *block)
+{
+    enum keyword mode = block->terms[A].keyword;
+
+    return verb_has_meetings(block->verb) || block->verb == BLOCK_EXECUTE || mode == KEYWORD_BOTH ||
+           mode == KEYWORD_ALL;
+}
+
+/* Whether the block means something with no transaction to carry the result. */
+static bool acts_on_model(const struct block *block)
+{
+    switch (block->verb) {
+    case BLOCK_SAVEVALUE:
+    case BLOCK_MSAVEVALUE:
+    case BLOCK_LOGIC:
+    case BLOCK_FAVAIL:
+    case BLOCK_FUNAVAIL:
+    case BLOCK_SAVAIL:
+    case BLOCK_SUNAVAIL:
+    case BLOCK_ENTER:
+    case BLOCK_LEAVE:
+    case BLOCK_QUEUE:
+    case BLOCK_DEPART:
+    case BLOCK_TABULATE:
+    case BLOCK_UNLINK:
+    case BLOCK_DISPLACE:
+    case BLOCK_REMOVE:
+    case BLOCK_ALTER:
+    case BLOCK_PLUS:
+    case BLOCK_INTEGRATION:
+    case BLOCK_OPEN:
+    case BLOCK_WRITE:
+    case BLOCK_SEEK:
+    case BLOCK_CLOSE:
+        return true;
+    default:
+        return block->verb == BLOCK_JOIN && term_is_given(&block->terms[B]);
+    }
+}
+
+/* The block takes the number before the transaction's next, so "the next block" is its own. */
+static void enter_once(struct vm *vm, struct block *block)
+{
+    uint32_t home = vm->active->block;
+
+    block[0].number = vm->active->next_block - 1;
+    block[1].number = vm->active->next_block;
+    retry_forget(vm);
+    vm->probing = true;
+
+    const struct block *next = block_run(vm, vm->active, block);
+    struct xact *xact = vm->active;
+    vm->probing = false;
+    if (!next && xact->place == PLACE_ACTIVE)
+        fault(vm, "the %s refuses entry, and a block given as a command cannot be waited for",
+              verb_table[block->verb].name);
+    if (xact->place != PLACE_FREE)
+        xact->block = home;
+    if (next != block + 1)
+        xact_clear_flag(xact, XACT_INSIDE);
+    if (next)
+        xact->next_block = next->number;
+    else
+        burst_rest(vm);
+}
+
+/* A stand-in has no number, and its attributes cannot be read. */
+static void enter_with_stand_in(struct vm *vm, struct block *block)
+{
+    struct xact *stand_in = xact_create(vm, 0, 1).at;
+
+    map_remove(&vm->xacts.by_number, vm->xacts.last_number--);
+    *stand_in = (struct xact){ .record = stand_in->record, .next_block = 1, .place = PLACE_ACTIVE };
+    vm->active = stand_in;
+    enter_once(vm, block);
+    one_shot_dismiss(vm);
+}
+
+void one_shot_dismiss(struct vm *vm)
+{
+    if (!vm->active || vm->active->number)
+        return;
+    xact_destroy(vm, handle_of(vm, vm->active));
+    vm->active = vm->subject = NULL;
+}
+
+static bool only_sets_values(enum verb verb)
+{
+    return verb == BLOCK_SAVEVALUE || verb == BLOCK_MSAVEVALUE || verb == BLOCK_LOGIC;
+}
+
+void one_shot_run(struct vm *vm, const struct statement *statement)
+{
+    struct term terms[MAX_OPERANDS] = { 0 };
+    struct block *block = vm->one_shot;
+
+    *block = (struct block){ 0 };
+    load_block(vm, block, statement, terms);
+    vm->block = block;
+    vm->series.history.conserves_flow &= only_sets_values(block->verb);
+    if (needs_place_in_model(block))
+        fault(vm, "this %s cannot be given as a command", verb_table[block->verb].name);
+    if (vm->active)
+        enter_once(vm, block);
+    else if (acts_on_model(block))
+        enter_with_stand_in(vm, block);
+    else
+        fault(vm, "a %s given as a command needs an active transaction; STEP or STOP first",
+              verb_table[block->verb].name);
+    vm->block = NULL;
+}
+
+struct span interject_translate(struct vm *vm, const char *origin, const char *text)
+{
+    char why[MESSAGE_SIZE];
+    struct span commands;
+
+    if (!extend_with_text(vm, origin, text, &commands, why))
+        refuse_request(vm, "%s", why);
+    /* GPSS/H declares the names that a text uses, ahead of the commands that were written. */
+    uint32_t under_way = vm->run.command;
+    while (commands.next < commands.end &&
+           vm->program.commands.at[commands.next].verb == COMMAND_DECLARE)
+        command_execute(vm, commands.next++);
+    vm->run.command = under_way;
+
+    /* An experiment must not take these back with its own. */
+    if (vm->run.experiment.is_running)
+        vm->run.experiment.mark = extend_mark(vm);
+    return commands;
+}
+
+/* The condition is the debugger's to keep, but OFF removes the model's own too. */
+static struct gpssvm_effect interject_stop(struct vm *vm, uint32_t index)
+{
+    const struct statement command = vm->program.commands.at[index];
+    uint32_t stops = vm->run.stops.count;
+    struct term terms[MAX_OPERANDS];
+
+    vm->run.command = index;
+    terms_decode(vm, &command, terms, MAX_OPERANDS);
+
+    struct stop_condition given = halting_condition(vm, terms);
+    bool removes = terms[C].keyword == KEYWORD_OFF;
+    if (removes)
+        command_stop(vm, &command, terms);
+    return (struct gpssvm_effect){ .wish = removes ? GPSSVM_WISH_STOP_OFF : GPSSVM_WISH_STOP_ON,
+                                   .changes_run = vm->run.stops.count != stops,
+                                   .transaction = given.xact,
+                                   .block = given.block };
+}
+
+static struct gpssvm_effect interject(struct vm *vm, uint32_t index)
+{
+    enum verb verb = vm->program.commands.at[index].verb;
+    bool is_finished = commands_are_finished(vm);
+    struct gpssvm_effect effect = { .changes_run = verb != COMMAND_SHOW };
+
+    if (verb == COMMAND_STOP)
+        return interject_stop(vm, index);
+    command_execute(vm, index);
+    switch (verb) {
+    case COMMAND_STEP:
+        effect.block_entries = vm->run.step_until - vm_block_entries(vm);
+        /* fall through */
+    case COMMAND_CONTINUE:
+        effect.wish = verb == COMMAND_STEP ? GPSSVM_WISH_STEP : GPSSVM_WISH_CONTINUE;
+        effect.changes_run = is_finished;
+        break;
+    case COMMAND_START:
+        effect.wish = GPSSVM_WISH_FINISH_RUN;
+        break;
+    case COMMAND_CONDUCT:
+        vm->run.state = RUN_NONE;
+        effect.wish = GPSSVM_WISH_CONTINUE;
+        break;
+    case COMMAND_CLEAR: /* some dialects leave this to a START, which has begun already */
+        if (vm->run.state != RUN_NONE)
+            generate_prime_all(vm);
+        break;
+    default:
+        break;
+    }
+    return effect;
+}
+
+struct gpssvm_effect interject_command(struct vm *vm, uint32_t index)
+{
+    uint32_t under_way = vm->run.command;
+
+    if (index >= vm->program.commands.count)
+        refuse_request(vm, "there is no such command");
+
+    struct gpssvm_effect effect = interject(vm, index);
+    if (effect.wish == GPSSVM_WISH_NONE || effect.wish == GPSSVM_WISH_STOP_OFF)
+        vm->run.command = under_way;
+    return effect;
+}

@@ -1,0 +1,44 @@
+/* Deriving the forms in which a verified program runs. None of them is ever saved. */
+#ifndef VM_CONTROL_LOAD_H
+#define VM_CONTROL_LOAD_H
+
+#include "vm/state/vm.h"
+
+/* Sets up an empty simulation of the VM's program, with no entities. */
+void load_program(struct vm *vm);
+
+/* Sets the generator up as the options say. */
+void load_generator(struct vm *vm);
+
+/* Finds or makes the entities that every run uses. */
+void load_standard_entities(struct vm *vm);
+
+/* Takes in the names, code and procedures that have been added to the program. */
+void load_additions(struct vm *vm, uint32_t first_new_procedure);
+
+/* How many terms a block of this verb has. */
+uint32_t load_term_count(enum verb verb);
+void load_block(struct vm *vm, struct block *block, const struct statement *statement,
+                struct term *terms);
+
+/* Changing a loaded program: commands that arrive as text, and new values for operands. */
+
+/* Translates text and adds it to the program. On failure returns false, with the reason. */
+bool extend_with_text(struct vm *vm, const char *origin, const char *text, struct span *commands,
+                      char why[MESSAGE_SIZE]);
+
+/* An operand that is this integer. */
+struct operand extend_with_integer(struct vm *vm, int64_t integer);
+
+/* Adds a command with no operands and no line. Returns its index. */
+uint32_t extend_with_command(struct vm *vm, const char *origin, enum verb verb);
+
+/* Gives a command its own copy of `operand`, in the place of one that it has or lacks. */
+void extend_replace_operand(struct vm *vm, uint32_t command, uint32_t place,
+                            struct operand operand);
+
+struct program_mark extend_mark(const struct vm *vm);
+/* Removes the commands added since the mark, with their code. Nothing may refer to them. */
+void extend_take_back(struct vm *vm, const struct program_mark *mark);
+
+#endif

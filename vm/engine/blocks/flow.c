@@ -1,0 +1,267 @@
+/* Blocks that decide where a transaction goes, but for TRANSFER. */
+#include <inttypes.h>
+
+#include "vm/engine/blocks/blocks.h"
+#include "vm/model/function.h"
+#include "vm/model/movement.h"
+#include "vm/model/sna.h"
+
+/* Only a test with no exit needs to know what it has read. */
+static ALWAYS_INLINE void begin_condition(struct vm *vm, const struct term *exit)
+{
+    if (term_is_given(exit))
+        return;
+    if (!vm->probing)
+        retry_forget(vm);
+    vm->recording = true;
+}
+
+static ALWAYS_INLINE struct block *end_condition(struct vm *vm, struct xact *xact,
+                                                 struct block *block, bool holds, int exit)
+{
+    vm->recording = false;
+    if (!holds && !term_is_given(&block->terms[exit])) {
+        if (refuse_entry(vm, xact, NULL))
+            retry_sleep(vm, xact);
+        return NULL;
+    }
+
+    struct block *next = holds ? block + 1 : destination(vm, block, exit);
+    retry_leave(vm, xact);
+    enter_block(vm, xact, block);
+    return next;
+}
+
+/* TEST relation A,B,[C]
+ * Waits: without C, on the retry chain of each entity that A and B read.
+ * Errors: it would wait, and they read none. */
+struct block *block_test(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct term *terms = block->terms;
+
+    begin_condition(vm, &terms[C]);
+
+    struct value left = to_number(vm, term_value(vm, &terms[A]));
+    int comparison = compare_values(vm, left, term_value(vm, &terms[B]));
+    return end_condition(vm, xact, block, relation_holds(block->mode, comparison), C);
+}
+
+/* GATE state A,[B]
+ * Waits: without B, on the entity's retry chain. */
+struct block *block_gate(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct term *terms = block->terms;
+    bool asks_match = block->mode == KEYWORD_M || block->mode == KEYWORD_NM;
+
+    begin_condition(vm, &terms[B]);
+
+    struct entity *entity =
+        terms[A].entity ? terms[A].entity : term_entity(vm, &terms[A], state_subject(block->mode));
+    entity_consulted(vm, entity);
+    if (LIKELY(!asks_match))
+        return end_condition(vm, xact, block, entity_is_in_state(vm, entity, block->mode), B);
+
+    bool matches = meeting_find(vm, &vm->blocks[entity->number], xact_assembly_set(vm, xact));
+    return end_condition(vm, xact, block, matches == (block->mode == KEYWORD_M), B);
+}
+
+/* LOOP A,[B]
+ * Errors: parameter A is missing. */
+struct block *block_loop(struct vm *vm, struct xact *xact, struct block *block)
+{
+    const struct parameter *counter = term_parameter(vm, &block->terms[A]);
+    struct value left = subtract_values(vm, parameter_read(vm, xact, counter), integer_value(1));
+
+    parameter_write(vm, xact, counter, left);
+
+    struct block *next = number_as_real(left) > 0 ? destination(vm, block, B) : block + 1;
+    enter_block(vm, xact, block);
+    return next;
+}
+
+/* Takes the transaction, which is inside the EXECUTE, through the block that it names. */
+static struct block *execute_inside(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct block *target = term_block(vm, &block->terms[A]);
+    int64_t entries = target->entries;
+
+    if (target->verb == BLOCK_EXECUTE)
+        fault(vm, "an EXECUTE block cannot name another EXECUTE block");
+    xact_clear_flag(xact, XACT_INSIDE);
+    vm->chose_destination = false;
+
+    struct block *next = block_run(vm, xact, target);
+    xact = vm->active;
+    if (target->entries == entries) {
+        xact->flags |= XACT_INSIDE;
+        record_for_writing(vm, xact)->executed = target->number;
+        return NULL;
+    }
+    vm->block = target;                                         /* for those who watch */
+    if (xact->place == PLACE_FREE || xact->flags & XACT_INSIDE) /* gone, or in a TRANSFER BOTH */
+        return next;
+    xact->block = block->number;
+    xact->next_block = block->number + 1;
+    return !next || vm->chose_destination ? next : block + 1;
+}
+
+/* EXECUTE A
+ * Enters, and on its next turn does what block A does, which counts as an entry into A too.
+ * Waits: inside, if A refuses.  Errors: A is an EXECUTE. */
+struct block *block_execute(struct vm *vm, struct xact *xact, struct block *block)
+{
+    if (xact->flags & XACT_INSIDE)
+        return execute_inside(vm, xact, block);
+    enter_block(vm, xact, block);
+    xact->flags |= XACT_INSIDE;
+    return block;
+}
+
+/* DISPLACE A,B,[C],[D]
+ * Waits: never. */
+struct block *block_displace(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct term *terms = block->terms;
+    struct xact *victim = xact_find(vm, term_integer(vm, &terms[A]));
+
+    if (!victim) {
+        struct block *next = destination(vm, block, D);
+        enter_block(vm, xact, block);
+        return next;
+    }
+
+    const struct block *target = term_block(vm, &terms[B]);
+    const struct parameter *remainder = term_parameter_or_null(vm, &terms[C]);
+    enter_to_stay(vm, xact, block); /* it may be its own victim */
+    interrupt_advance(vm, victim, remainder);
+    displace(vm, victim, target);
+    return own_next_block(vm, xact, block);
+}
+
+static bool can_refuse(enum verb verb)
+{
+    return verb == BLOCK_SEIZE || verb == BLOCK_PREEMPT || verb == BLOCK_ENTER ||
+           verb == BLOCK_TEST || verb == BLOCK_GATE || verb == BLOCK_ADVANCE;
+}
+
+/* Takes the transaction on through `target` if that admits it, with the outcome in *next. */
+static bool try_block(struct vm *vm, struct xact *xact, struct block *target, struct block **next)
+{
+    struct block *transfer = vm->block;
+
+    *next = target;
+    if (can_refuse(target->verb)) {
+        vm->block = target;
+        vm->probing = true;
+        *next = block_run(vm, xact, target);
+        vm->probing = false;
+        if (!*next && xact->place == PLACE_ACTIVE) {
+            vm->block = transfer;
+            return false;
+        }
+    }
+    xact_clear_flag(xact, XACT_INSIDE);
+    retry_leave(vm, xact);
+    return true;
+}
+
+/* Blocks B to C. */
+static void block_range(struct vm *vm, struct block *block, struct block **low, struct block **high)
+{
+    *low = destination(vm, block, B);
+    *high = term_is_given(&block->terms[C]) ? destination(vm, block, C) : *low;
+    if (*high < *low)
+        fault(vm, "the upper block, %" PRIu32 ", is below the lower one, %" PRIu32, (*high)->number,
+              (*low)->number);
+}
+
+static bool try_all(struct vm *vm, struct xact *xact, struct block *block, struct block **next)
+{
+    struct block *target, *last;
+
+    block_range(vm, block, &target, &last);
+    for (int64_t step = term_count(vm, &block->terms[D], 1, 1, "the step");; target += step) {
+        if (try_block(vm, xact, target, next))
+            return true;
+        if (last - target < step)
+            return false;
+    }
+}
+
+/* BOTH and ALL take two turns: one to enter the TRANSFER, and then as many as it takes to leave. */
+static struct block *transfer_to_first_open(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct block *next;
+
+    vm->chose_destination = true;
+    if (!(xact->flags & XACT_INSIDE)) {
+        enter_block(vm, xact, block);
+        xact->flags |= XACT_INSIDE;
+        return block;
+    }
+    retry_forget(vm);
+    if (block->terms[A].keyword == KEYWORD_ALL
+            ? try_all(vm, xact, block, &next)
+            : try_block(vm, xact, destination(vm, block, B), &next) ||
+                  try_block(vm, xact, destination(vm, block, C), &next))
+        return next;
+    refuse_entry(vm, xact, NULL);
+    retry_sleep(vm, xact);
+    return NULL;
+}
+
+static struct block *offset_destination(struct vm *vm, struct block *block, struct value base)
+{
+    struct value whole = integer_value(to_integer(vm, base));
+    struct value offset = integer_value(term_integer_or(vm, &block->terms[C], 0));
+
+    vm->chose_destination = true;
+    return block_numbered(vm, to_integer(vm, add_values(vm, whole, offset)), NO_NAME);
+}
+
+static struct block *choose(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct term *terms = block->terms;
+    struct block *low, *high;
+
+    switch (terms[A].keyword) {
+    case KEYWORD_PICK:
+        block_range(vm, block, &low, &high);
+        return low + stream_below(vm->block_stream, (uint64_t)(high - low) + 1);
+    case KEYWORD_FN:
+        return offset_destination(
+            vm, block, real_value(function_value(vm, term_entity(vm, &terms[B], ROLE_FUNCTION))));
+    case KEYWORD_P:
+        return offset_destination(vm, block,
+                                  parameter_read(vm, xact, term_parameter(vm, &terms[B])));
+    case KEYWORD_SBR:
+        low = destination(vm, block, B);
+        parameter_write(vm, xact, term_parameter(vm, &terms[C]), integer_value(vm->block->number));
+        return low;
+    case KEYWORD_SIM:
+        low = destination(vm, block, xact->flags & XACT_DELAYED ? C : B);
+        xact_clear_flag(xact, XACT_DELAYED);
+        return low;
+    default:
+        if (!term_is_given(&terms[A]))
+            return destination(vm, block, B);
+
+        double probability = transfer_probability(to_number(vm, term_value(vm, &terms[A])));
+        return destination(vm, block, stream_chance(vm->block_stream, probability) ? C : B);
+    }
+}
+
+/* TRANSFER [A],[B],[C],[D]
+ * Waits: never before entering; with BOTH or ALL inside, until one of the blocks admits.
+ * Errors: the destination is no block; the range of ALL or PICK is upside down. */
+struct block *block_transfer(struct vm *vm, struct xact *xact, struct block *block)
+{
+    enum keyword mode = block->terms[A].keyword;
+
+    if (mode == KEYWORD_BOTH || mode == KEYWORD_ALL)
+        return transfer_to_first_open(vm, xact, block);
+
+    struct block *next = choose(vm, xact, block);
+    enter_block(vm, xact, block);
+    return next;
+}

@@ -1,0 +1,240 @@
+#include "vm/engine/blocks/blocks.h"
+#include "vm/engine/blocks/files.h"
+#include "vm/model/function.h"
+#include "vm/state/xact.h"
+
+static double on_the_clock(const struct vm *vm, double time)
+{
+    return vm->traits->integer_clock ? number_as_real(truncated_value(time)) : time;
+}
+
+enum interval_kind interval_spread(struct vm *vm, double mean, double half_range,
+                                   struct interval *interval)
+{
+    if (!vm->traits->integer_clock) {
+        *interval = (struct interval){ mean - half_range, 2 * half_range, vm->block_stream };
+        return INTERVAL_UNIFORM;
+    }
+
+    double half = fabs(on_the_clock(vm, half_range));
+    if (half >= 0x1p52)
+        fault(vm, "arithmetic overflow: the range of the time increment is too large");
+    *interval = (struct interval){ on_the_clock(vm, mean) - half, 2 * half + 1, vm->block_stream };
+    return INTERVAL_WHOLE;
+}
+
+static ALWAYS_INLINE double checked_delay(struct vm *vm, double delay)
+{
+    agenda_time_after(vm, delay);
+    return delay;
+}
+
+/* The time that operands A and B give. */
+static ALWAYS_INLINE double draw_delay(struct vm *vm, struct term *terms)
+{
+    double delay = term_is_given(&terms[A]) ? term_real(vm, &terms[A]) : 0;
+
+    if (terms[B].names_subject) {
+        delay *= function_value(vm, term_entity(vm, &terms[B], ROLE_FUNCTION));
+    } else if (term_is_given(&terms[B])) {
+        struct interval interval;
+        enum interval_kind kind = interval_spread(vm, delay, term_real(vm, &terms[B]), &interval);
+        delay = interval_draw(&interval, kind);
+    }
+    return checked_delay(vm, on_the_clock(vm, delay));
+}
+
+static void plan_arrival(struct vm *vm, struct block *block)
+{
+    struct term *terms = block->terms;
+
+    vm->subject = NULL;
+
+    int64_t limit = term_count(vm, &terms[D], 0, 0, "the limit of a GENERATE");
+    if (!limit || vm->created[block->number] < limit) {
+        int32_t priority = xact_checked_priority(vm, term_integer_or(vm, &terms[E], 0));
+        double offset = !block->primed && term_is_given(&terms[C])
+                            ? checked_delay(vm, on_the_clock(vm, term_real(vm, &terms[C])))
+                            : 0;
+        vm->created[block->number] += term_is_given(&terms[D]);
+        generate_plan(vm, block, priority, offset > 0 ? offset : draw_delay(vm, terms));
+    } else if (vm->traits->rescans) {
+        draw_delay(vm, terms); /* GPSS/H draws before it looks at the limit */
+    }
+    block->primed = true;
+    vm->subject = vm->active;
+}
+
+void generate_resume(struct vm *vm, struct block *block)
+{
+    struct block *entered = vm->block;
+
+    vm->block = block;
+    block->is_held_back = false;
+    plan_arrival(vm, block);
+    vm->block = entered;
+}
+
+void generate_prime_all(struct vm *vm)
+{
+    for (uint32_t number = 1; number <= vm_block_count(vm); number++) {
+        vm->block = &vm->blocks[number];
+        if (vm->block->verb == BLOCK_GENERATE && !vm->block->primed)
+            plan_arrival(vm, vm->block);
+    }
+    vm->block = NULL;
+}
+
+/* GENERATE [A],[B],[C],[D],[E]
+ * Admits the transaction that it made, and at once plans the next.
+ * Waits: never.  Errors: any other transaction enters; the interval is negative. */
+struct block *block_generate(struct vm *vm, struct xact *xact, struct block *block)
+{
+    if (xact->block)
+        fault(vm, "a transaction cannot enter a GENERATE block; end the blocks above it with a "
+                  "TERMINATE or a TRANSFER");
+    enter_block(vm, xact, block);
+    block->is_held_back = scan_may_hold_back(vm, block);
+    if (!block->is_held_back)
+        plan_arrival(vm, block);
+    return block + 1;
+}
+
+static struct block *hold_while_preempted(struct vm *vm, struct xact *xact)
+{
+    uint32_t claim = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
+
+    if (refuse_entry(vm, xact, vm->entities.at[membership_at(vm, claim)->entity]))
+        xact->place = PLACE_HELD;
+    return NULL;
+}
+
+/* ADVANCE [A],[B]
+ * Puts the transaction on the future chain, unless the delay is zero.
+ * Waits: before entering, while it is preempted.  Errors: the delay is negative. */
+struct block *block_advance(struct vm *vm, struct xact *xact, struct block *block)
+{
+    double delay = draw_delay(vm, block->terms);
+
+    if (delay <= 0)
+        return pass(vm, xact, block);
+    if (UNLIKELY(xact->flags & XACT_PREEMPTED))
+        return hold_while_preempted(vm, xact);
+    enter_to_stay(vm, xact, block);
+    agenda_schedule(vm, handle_of(vm, xact), vm->clock + delay);
+    return NULL;
+}
+
+/* TERMINATE [A]
+ * Errors: as xact_check_destructible; A is negative. */
+struct block *block_terminate(struct vm *vm, struct xact *xact, struct block *block)
+{
+    int64_t count = term_count(vm, &block->terms[A], 0, 0, "the termination decrement");
+
+    enter_and_destroy(vm, xact, block);
+    if (__builtin_sub_overflow(vm->run.termination_count, count, &vm->run.termination_count))
+        vm->run.termination_count = INT64_MIN;
+    if (vm->run.termination_count <= 0)
+        scheduler_interrupt(vm);
+    return NULL;
+}
+
+/* The dummy after the last block has verb 0. */
+static struct block *past_the_end(struct vm *vm, struct xact *xact, struct block *block)
+{
+    vm->block = xact->block ? &vm->blocks[xact->block] : block;
+    fault(vm, "the transaction runs off the end of the model, as no block follows this one");
+}
+
+block_handler *const block_handlers[COMMAND_STORAGE] = {
+    [0] = past_the_end,
+    [BLOCK_GENERATE] = block_generate,
+    [BLOCK_ADVANCE] = block_advance,
+    [BLOCK_TERMINATE] = block_terminate,
+    [BLOCK_ASSIGN] = block_assign,
+    [BLOCK_INDEX] = block_index,
+    [BLOCK_MARK] = block_mark,
+    [BLOCK_PRIORITY] = block_priority,
+    [BLOCK_BUFFER] = block_buffer,
+    [BLOCK_TRANSFER] = block_transfer,
+    [BLOCK_TEST] = block_test,
+    [BLOCK_GATE] = block_gate,
+    [BLOCK_LOOP] = block_loop,
+    [BLOCK_EXECUTE] = block_execute,
+    [BLOCK_DISPLACE] = block_displace,
+    [BLOCK_SEIZE] = block_seize,
+    [BLOCK_RELEASE] = block_release,
+    [BLOCK_PREEMPT] = block_preempt,
+    [BLOCK_RETURN] = block_release,
+    [BLOCK_FAVAIL] = block_favail,
+    [BLOCK_FUNAVAIL] = block_funavail,
+    [BLOCK_ENTER] = block_enter,
+    [BLOCK_LEAVE] = block_leave,
+    [BLOCK_SAVAIL] = block_savail,
+    [BLOCK_SUNAVAIL] = block_sunavail,
+    [BLOCK_QUEUE] = block_queue,
+    [BLOCK_DEPART] = block_depart,
+    [BLOCK_TABULATE] = block_tabulate,
+    [BLOCK_SAVEVALUE] = block_savevalue,
+    [BLOCK_MSAVEVALUE] = block_msavevalue,
+    [BLOCK_LOGIC] = block_logic,
+    [BLOCK_COUNT] = block_count,
+    [BLOCK_SELECT] = block_select,
+    [BLOCK_SPLIT] = block_split,
+    [BLOCK_ASSEMBLE] = block_assemble,
+    [BLOCK_GATHER] = block_gather,
+    [BLOCK_MATCH] = block_match,
+    [BLOCK_ADOPT] = block_adopt,
+    [BLOCK_LINK] = block_link,
+    [BLOCK_UNLINK] = block_unlink,
+    [BLOCK_JOIN] = block_join,
+    [BLOCK_REMOVE] = block_remove,
+    [BLOCK_EXAMINE] = block_examine,
+    [BLOCK_SCAN] = block_scan,
+    [BLOCK_ALTER] = block_alter,
+    [BLOCK_PLUS] = block_plus,
+    [BLOCK_INTEGRATION] = block_integration,
+    [BLOCK_TRACE] = block_trace,
+    [BLOCK_UNTRACE] = block_untrace,
+    [BLOCK_OPEN] = block_open,
+    [BLOCK_READ] = block_read,
+    [BLOCK_WRITE] = block_write,
+    [BLOCK_SEEK] = block_seek,
+    [BLOCK_CLOSE] = block_close,
+    [BLOCK_BPUTPIC] = block_bputpic,
+    [BLOCK_BGETLIST] = block_bgetlist,
+};
+
+static bool changes_status(enum verb verb)
+{
+    return (verb >= BLOCK_SEIZE && verb <= BLOCK_SUNAVAIL) ||
+           (verb >= BLOCK_SPLIT && verb <= BLOCK_MATCH) || verb == BLOCK_PRIORITY ||
+           verb == BLOCK_BUFFER || verb == BLOCK_UNLINK || verb == BLOCK_LOGIC;
+}
+
+bool scan_may_hold_back(const struct vm *vm, const struct block *block)
+{
+    const struct block *next = block + 1;
+
+    if (!vm->traits->rescans || block->verb != BLOCK_GENERATE)
+        return false;
+    if (next->verb == BLOCK_TEST || next->verb == BLOCK_GATE)
+        return !term_is_given(&next->terms[next->verb == BLOCK_TEST ? C : B]);
+    return next->verb == BLOCK_SEIZE || next->verb == BLOCK_PREEMPT || next->verb == BLOCK_ENTER;
+}
+
+struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct block *from = &vm->blocks[xact->block];
+    uint64_t entries = vm_block_entries(vm);
+
+    vm->scan.position = standing_of(handle_of(vm, xact));
+
+    struct block *next = block_run(vm, xact, block);
+    if (vm_block_entries(vm) == entries)
+        return next;
+    vm->scan.restarts |= changes_status(vm->block->verb);
+    if (UNLIKELY(from->is_held_back) && from != block)
+        generate_resume(vm, from);
+    return next;
+}

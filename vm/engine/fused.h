@@ -1,0 +1,131 @@
+/* The sequences of blocks that nearly every model has, while it is plain. All their guards come
+ * first and then all their steps, so the compiler drops what one step stores and the next
+ * overwrites. No step changes what a later guard looks at. There is fuel for all of them. */
+#ifndef VM_ENGINE_FUSED_H
+#define VM_ENGINE_FUSED_H
+
+#include "vm/engine/blocks/steps.h"
+#include "vm/engine/routes.h"
+
+static ALWAYS_INLINE bool can_line_up(const struct vm *vm, const struct lane *lane,
+                                      const struct queue *queue, const struct facility *facility)
+{
+    return can_queue(lane, PLAIN, queue) && can_seize(vm, lane, PLAIN, facility);
+}
+
+static ALWAYS_INLINE enum outcome do_line_up(struct vm *vm, struct lane *lane, enum policy policy,
+                                             struct queue *queue, struct facility *facility)
+{
+    do_queue(vm, lane, queue);
+    return do_seize(vm, lane, policy, facility);
+}
+
+/* QUEUE, SEIZE */
+static ALWAYS_INLINE enum outcome fused_known_line(struct vm *vm, struct lane *lane)
+{
+    struct queue *queue = known_entity(lane->block);
+    struct facility *facility = known_entity(lane->block + 1);
+
+    return can_line_up(vm, lane, queue, facility) ? do_line_up(vm, lane, PLAIN, queue, facility)
+                                                  : DECLINED;
+}
+
+static ALWAYS_INLINE enum outcome fused_pointed_line(struct vm *vm, struct lane *lane)
+{
+    int64_t number = pointed_number(vm, lane);
+    struct queue *queue = (struct queue *)entity_lookup(vm, ROLE_QUEUE, number);
+    struct facility *facility = (struct facility *)entity_lookup(vm, ROLE_FACILITY, number);
+
+    return can_line_up(vm, lane, queue, facility) ? do_line_up(vm, lane, PLAIN, queue, facility)
+                                                  : DECLINED;
+}
+
+/* GENERATE, QUEUE, SEIZE */
+static ALWAYS_INLINE enum outcome fused_arrival(struct vm *vm, struct lane *lane,
+                                                enum policy policy, enum interval_kind kind)
+{
+    struct queue *queue = known_entity(lane->block + 1);
+    struct facility *facility = known_entity(lane->block + 2);
+
+    if (!can_generate(vm, lane) || !can_line_up(vm, lane, queue, facility))
+        return DECLINED;
+    do_generate(vm, lane, kind);
+    return do_line_up(vm, lane, policy, queue, facility);
+}
+
+/* SELECT MIN, QUEUE, SEIZE */
+static ALWAYS_INLINE enum outcome fused_shortest_line(struct vm *vm, struct lane *lane)
+{
+    int64_t number = selected_number(vm, lane->block, KEYWORD_MIN);
+    struct queue *queue = (struct queue *)vm->registries[ROLE_QUEUE].direct[number];
+    struct facility *facility = (struct facility *)vm->registries[ROLE_FACILITY].direct[number];
+
+    if (!can_line_up(vm, lane, queue, facility))
+        return DECLINED;
+    do_select(vm, lane, number);
+    return do_line_up(vm, lane, PLAIN, queue, facility);
+}
+
+/* QUEUE, ENTER */
+static ALWAYS_INLINE enum outcome fused_storage_line(struct vm *vm, struct lane *lane)
+{
+    struct queue *queue = known_entity(lane->block);
+    struct storage *storage = known_entity(lane->block + 1);
+
+    if (!can_queue(lane, PLAIN, queue) || !can_enter(vm, lane, PLAIN, storage))
+        return DECLINED;
+    do_queue(vm, lane, queue);
+    return do_enter(vm, lane, PLAIN, storage);
+}
+
+/* DEPART, ADVANCE */
+static ALWAYS_INLINE enum outcome fused_service(struct vm *vm, struct lane *lane,
+                                                struct queue *queue, enum interval_kind kind)
+{
+    if (!can_depart(lane, PLAIN, queue))
+        return DECLINED;
+    do_depart(vm, lane, queue);
+    return do_advance(vm, lane, kind);
+}
+
+/* RELEASE, TERMINATE. The new owner is next to move, and takes over the lane without passing
+ * through the current chain. */
+static ALWAYS_INLINE enum outcome fused_exit(struct vm *vm, struct lane *lane,
+                                             struct facility *facility)
+{
+    if (UNLIKELY(vm->current.first) || !can_release(vm, lane, PLAIN, facility) ||
+        !can_terminate(vm, lane, lane->block + 1, 1))
+        return DECLINED;
+    if (!facility->delay.first) {
+        do_release(vm, lane, PLAIN, facility);
+        return do_terminate(vm, lane);
+    }
+
+    struct block *after = &vm->blocks[xact_at(vm, facility->delay.first)->next_block + 1];
+    struct handle heir = do_hand_over(vm, lane, PLAIN, facility);
+    lane_pass(lane);
+    do_terminate(vm, lane);
+    lane->xact = heir;
+    lane->block = after;
+    return MOVED_ON;
+}
+
+/* The same in GPSS/H, where the first waiter is next to move if nobody else is ready, and would
+ * then take the facility at its SEIZE. */
+static ALWAYS_INLINE enum outcome fused_scanning_exit(struct vm *vm, struct lane *lane,
+                                                      struct facility *facility)
+{
+    const struct xact *waiter = xact_at(vm, facility->delay.first);
+
+    if (!facility->delay.first ||
+        UNLIKELY(vm->scan.woken.count || vm->scan.origin ||
+                 vm->blocks[waiter->next_block].route != ROUTE_SEIZE_SCANNING) ||
+        fused_exit(vm, lane, facility) == DECLINED)
+        return DECLINED;
+    lane->xact.at->turn = record_at(vm, lane->xact.at->record)->turn;
+    vm->scan.origin = facility->entity.id;
+    vm->scan.restarts = true;
+    return MOVED_ON;
+}
+
+#endif

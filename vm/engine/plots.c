@@ -1,0 +1,265 @@
+#include <string.h>
+
+#include "vm/engine/series.h"
+#include "vm/model/function.h"
+#include "vm/model/library/library.h"
+#include "vm/model/sna.h"
+#include "vm/state/arithmetic.h"
+#include "vm/state/entity.h"
+
+/* Variables may be circular, or double the work at each level. */
+enum { DEEPEST_STACK = 256, MOST_INSTRUCTIONS = 4096, MOST_NESTING = 64 };
+
+struct probe {
+    struct vm *vm;
+    const struct program *plot;
+    struct moment moment;
+    double step_end;
+    struct value stack[DEEPEST_STACK];
+    unsigned depth, instructions, nesting;
+    double result;
+};
+
+static const char *sna_objection(enum sna sna)
+{
+    enum role subject = sna_table[sna].subject;
+
+    if (subject == ROLE_STREAM)
+        return "draws random numbers";
+    if (sna == SNA_AC1 || sna == SNA_C1 || sna == SNA_TG1 || sna == SNA_Z1 || sna == SNA_N ||
+        sna == SNA_W || subject < ROLE_STREAM)
+        return NULL;
+    return "needs an active transaction";
+}
+
+const char *probe_objection(const struct instruction *instruction)
+{
+    switch (instruction->opcode) {
+    case OP_SNA:
+        return sna_objection(instruction->kind);
+    case OP_LIBRARY:
+        if (library_is_distribution(instruction->kind))
+            return "draws random numbers";
+        return library_is_mathematical(instruction->kind) || instruction->kind == LIBRARY_DIVIDE
+                   ? NULL
+                   : "calls a procedure that is not mathematical";
+    case OP_CALL:
+        return "calls a PLUS procedure, which could change the run";
+    case OP_STRING:
+        return "holds a string";
+    case OP_ELEMENT:
+        return NULL;
+    default:
+        return instruction->opcode <= OP_OR ? NULL : "is more than arithmetic";
+    }
+}
+
+static _Noreturn void give_up(struct probe *probe)
+{
+    memory_abandon(&probe->vm->memory);
+}
+
+static struct value pop(struct probe *probe)
+{
+    return probe->stack[--probe->depth];
+}
+
+/* The cubic that has the step's values and slopes at both its ends. */
+static double interpolate(const struct probe *probe, const struct integral *integral, double end)
+{
+    enum { SLOPE_AT_END = 4 };
+    double length = probe->step_end - probe->moment.step_start, rise = end - integral->start;
+    double share = (probe->moment.time - probe->moment.step_start) / length;
+    double early = length * integral->slopes[0] - rise;
+    double late = rise - length * integral->slopes[SLOPE_AT_END];
+
+    return integral->start + share * (rise + (1 - share) * ((1 - share) * early + share * late));
+}
+
+/* Unspecified while the model has not used it. */
+static struct value name_value(const struct probe *probe, const struct program *program,
+                               uint32_t name)
+{
+    const struct vm *vm = probe->vm;
+
+    if (program != &vm->program)
+        name = program_find_name(&vm->program, program_name(program, name),
+                                 program->names.at[name].text.length);
+    if (name == NO_NAME)
+        return unspecified_value();
+
+    const struct name_value *known = &vm->names.at[name];
+    if (known->integral && probe->moment.step_start < probe->step_end) {
+        const struct integral *integral = &vm->continuous.integrals.at[known->integral - 1];
+
+        if (integral->is_on)
+            return real_value(interpolate(probe, integral, number_as_real(known->value)));
+    }
+    return known->value;
+}
+
+static struct value run(struct probe *probe, const struct program *program,
+                        const struct statement *command, uint32_t operand);
+
+/* Of a variable, its expression; of a function, its argument. */
+static struct value run_definition(struct probe *probe, const struct entity *entity)
+{
+    const struct program *program = &probe->vm->program;
+
+    return run(probe, program, &program->commands.at[((const struct definition *)entity)->command],
+               1);
+}
+
+static struct value read_defined(struct probe *probe, enum sna sna, struct entity *entity)
+{
+    struct vm *vm = probe->vm;
+    struct function *function = (struct function *)entity;
+
+    if (sna == SNA_V)
+        return dialect_value(vm, run_definition(probe, entity));
+    if (sna == SNA_BV)
+        return integer_value(to_truth(vm, run_definition(probe, entity)));
+    if (sna != SNA_FN)
+        return sna_read(vm, sna, entity);
+    if (!function->ys)
+        give_up(probe);
+    return dialect_value(vm, real_value(function_at(vm, function, run_definition(probe, entity))));
+}
+
+/* One that its first use would create reads as it would then. */
+static struct value read_absent(struct probe *probe, enum sna sna, struct value number)
+{
+    struct vm *vm = probe->vm;
+    enum role class = sna_table[sna].subject;
+
+    if (class == ROLE_BLOCK) {
+        struct entity block = { .number = to_integer(vm, number) };
+
+        block_numbered(vm, block.number, NO_NAME);
+        return sna_read(vm, sna, &block);
+    }
+    if (class == ROLE_STORAGE || class_is_defined_by_operands(class))
+        give_up(probe);
+    return integer_value(sna == SNA_FV);
+}
+
+/* Null if there is none. */
+static struct entity *look_up(struct probe *probe, enum role class, struct value number)
+{
+    if (number.type == VALUE_UNSPECIFIED || class == ROLE_BLOCK)
+        return NULL;
+    return entity_lookup(probe->vm, class, to_integer(probe->vm, number));
+}
+
+static struct matrix *find_matrix(struct probe *probe, struct value number)
+{
+    struct entity *matrix = look_up(probe, ROLE_MATRIX, number);
+
+    if (!matrix)
+        give_up(probe);
+    return (struct matrix *)matrix;
+}
+
+static struct value pop_address(struct probe *probe, const struct program *program,
+                                const struct instruction *sna)
+{
+    if (sna->address == ADDRESS_COMPUTED)
+        return pop(probe);
+    return sna->address == ADDRESS_NAME ? name_value(probe, program, sna->name)
+                                        : integer_value(sna->integer);
+}
+
+static struct value read_sna(struct probe *probe, const struct program *program,
+                             const struct instruction *at)
+{
+    if (at->address == ADDRESS_NONE)
+        return sna_read(probe->vm, at->kind, NULL);
+    if (at->kind == SNA_MX) {
+        struct value column = pop(probe), row = pop(probe);
+
+        return *matrix_cell(probe->vm, find_matrix(probe, pop_address(probe, program, at)), row,
+                            column);
+    }
+
+    struct value number = pop_address(probe, program, at);
+    struct entity *entity = look_up(probe, sna_table[at->kind].subject, number);
+    return entity ? read_defined(probe, at->kind, entity) : read_absent(probe, at->kind, number);
+}
+
+static struct value carry_out(struct probe *probe, const struct program *program,
+                              const struct instruction *at)
+{
+    struct vm *vm = probe->vm;
+
+    switch (at->opcode) {
+    case OP_INTEGER:
+        return integer_value(at->integer);
+    case OP_REAL:
+        return real_value(at->real);
+    case OP_NAME:
+        return name_value(probe, program, at->name);
+    case OP_SNA:
+        return read_sna(probe, program, at);
+    case OP_LIBRARY:
+        probe->depth -= at->count;
+        return library_call(vm, at->kind, probe->stack + probe->depth, at->count);
+    case OP_ELEMENT:
+        probe->depth -= at->count;
+        return *matrix_element(vm, find_matrix(probe, name_value(probe, program, at->name)),
+                               probe->stack + probe->depth, at->count);
+    default:
+        break;
+    }
+
+    struct value right = pop(probe);
+    return opcode_is_binary(at->opcode) ? apply_binary(vm, at->opcode, pop(probe), right)
+                                        : apply_unary(vm, at->opcode, right);
+}
+
+static struct value run(struct probe *probe, const struct program *program,
+                        const struct statement *command, uint32_t operand)
+{
+    struct routine code = program_operand(program, command, operand).code;
+
+    if (!code.length || ++probe->nesting > MOST_NESTING)
+        give_up(probe);
+    for (const struct instruction *at = &program->code.at[code.first]; at->opcode != OP_RETURN;
+         at++) {
+        if (probe_objection(at) || ++probe->instructions > MOST_INSTRUCTIONS)
+            give_up(probe);
+
+        struct value value = carry_out(probe, program, at);
+        if (probe->depth == DEEPEST_STACK)
+            give_up(probe);
+        probe->stack[probe->depth++] = value;
+    }
+    probe->nesting--;
+    return pop(probe);
+}
+
+static void run_plot(void *context)
+{
+    struct probe *probe = context;
+
+    probe->result =
+        to_real(probe->vm, run(probe, probe->plot, vector_last(&probe->plot->commands), 0));
+}
+
+double probe_value(struct vm *vm, const struct program *plot, struct moment moment)
+{
+    struct probe probe = {
+        .vm = vm, .plot = plot, .moment = moment, .step_end = vm->clock, .result = NAN
+    };
+    bool was_recording = vm->recording;
+    size_t message_size = strlen(vm->message) + 1;
+    char message[MESSAGE_SIZE]; /* of an error stop, which a failure here must not replace */
+
+    memcpy(message, vm->message, message_size);
+    vm->recording = false;
+    vm->clock = moment.time;
+    memory_guard(&vm->memory, run_plot, &probe);
+    vm->clock = probe.step_end;
+    vm->recording = was_recording;
+    memcpy(vm->message, message, message_size);
+    return probe.result;
+}

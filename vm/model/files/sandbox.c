@@ -1,0 +1,183 @@
+#include "vm/model/files/sandbox.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+
+#include "common/base/file.h"
+
+const char *sandbox_explain(int cause)
+{
+    switch (cause) {
+    case SANDBOX_ABSOLUTE:
+        return "the path is absolute; make it relative, and name its folder with --files";
+    case SANDBOX_PARENT:
+        return "the path has .. in it; a model reaches only what is below the folder of --files, "
+               "or else the current folder";
+    case FOLDER_OUTSIDE:
+        return "a symbolic link leads out of the model's folder, which --files chooses";
+    case SANDBOX_HIDDEN:
+        return "without --files a model may read nothing hidden";
+    case SANDBOX_READ_ONLY:
+        return "without --files FOLDER a model may only read";
+    case SANDBOX_WRITES_HIDDEN:
+        return "even with --files a model may write nothing hidden";
+    case SANDBOX_WRITES_MODEL:
+        return "that is the name of a model, an image or a saved run, which even --files does not "
+               "let a model write";
+    case SANDBOX_RESERVED:
+        return "it is this run's model, snapshot or results, which even --files does not let a "
+               "model write";
+    case SANDBOX_OUTPUT:
+        return "this run's results, trace or checkpoint would overwrite it";
+    case ENOMEM:
+        return GPSSVM_OUT_OF_MEMORY ", or past the limit of --max-memory";
+    default:
+        return folder_explain(cause);
+    }
+}
+
+static const char *model_folder(const struct gpssvm_host *host)
+{
+    return host->files ? host->files : ".";
+}
+
+void sandbox_name_folder(const struct gpssvm_host *host, char folder[PATH_MAX])
+{
+    if (!realpath(model_folder(host), folder))
+        snprintf(folder, PATH_MAX, "%s", model_folder(host));
+}
+
+static int check_spelling(const struct gpssvm_host *host, const char *text)
+{
+    if (*text == '/')
+        return SANDBOX_ABSOLUTE;
+    if (path_has_parent(text))
+        return SANDBOX_PARENT;
+    return !host->files && path_is_hidden(text) ? SANDBOX_HIDDEN : 0;
+}
+
+int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_MAX])
+{
+    char steps[PATH_MAX];
+
+    if (snprintf(steps, sizeof steps, "%s", name) >= PATH_MAX)
+        return ENAMETOOLONG;
+    for (char *at = steps; *at; at++)
+        *at = (char)(*at == '\\' ? '/' : *at);
+
+    bool has_drive = isalpha((unsigned char)name[0]) && name[1] == ':';
+    int cause = has_drive ? SANDBOX_ABSOLUTE : check_spelling(host, steps);
+    if (!cause)
+        cause = folder_locate(model_folder(host), model_folder(host), steps, path);
+    return cause ? cause : check_spelling(host, path);
+}
+
+int sandbox_check_read(const struct gpssvm_host *host, const char *path)
+{
+    char whole[2 * PATH_MAX];
+
+    snprintf(whole, sizeof whole, "%s/%s", model_folder(host), path);
+    for (const char *const *output = host->output_files; output && *output; output++) {
+        if (!file_is_same(whole, *output))
+            continue;
+        if (host->wanted_output_file)
+            *host->wanted_output_file = true;
+        return SANDBOX_OUTPUT;
+    }
+    return 0;
+}
+
+int sandbox_read(const struct gpssvm_host *host, const char *path, struct memory *memory,
+                 struct contents *contents)
+{
+    int cause = check_spelling(host, path);
+
+    *contents = (struct contents){ 0 };
+    return cause ? cause : folder_read(model_folder(host), path, memory, contents);
+}
+
+int sandbox_check_write(const struct gpssvm_host *host, const char *path)
+{
+    char whole[2 * PATH_MAX];
+
+    if (!host->files)
+        return SANDBOX_READ_ONLY;
+    if (path_is_hidden(path))
+        return SANDBOX_WRITES_HIDDEN;
+    snprintf(whole, sizeof whole, "%s/%s", host->files, path);
+    for (const char *const *reserved = host->reserved_files; reserved && *reserved; reserved++) {
+        if (file_is_same(*reserved, whole) || file_outputs_collide(*reserved, whole))
+            return SANDBOX_RESERVED;
+    }
+    if (path_has_extension(path, SOURCE_EXTENSIONS "|" STORED_EXTENSIONS))
+        return SANDBOX_WRITES_MODEL;
+    return check_spelling(host, path);
+}
+
+/* Where the file goes when it is written. */
+static int written_path(const struct gpssvm_host *host, const char *path, char written[PATH_MAX])
+{
+    const char *own = host->own_folder;
+
+    return snprintf(written, PATH_MAX, "%s%s%s", own ? own : "", own ? "/" : "", path) < PATH_MAX
+               ? 0
+               : ENAMETOOLONG;
+}
+
+int sandbox_read_written(const struct gpssvm_host *host, const char *path, struct memory *memory,
+                         struct contents *contents)
+{
+    char written[PATH_MAX];
+    int cause = written_path(host, path, written);
+
+    *contents = (struct contents){ 0 };
+    return cause ? cause : sandbox_read(host, written, memory, contents);
+}
+
+int sandbox_write(const struct gpssvm_host *host, const char *path, struct contents contents)
+{
+    char written[PATH_MAX];
+    bool exists;
+    int cause = written_path(host, path, written);
+
+    if (!cause)
+        cause = sandbox_check_write(host, written);
+    /* Folders are made in the host's own folder only where the shared one has them. */
+    if (!cause)
+        cause = folder_inspect(host->files, path, &exists);
+    return cause ? cause : folder_write(host->files, written, contents, host->own_folder);
+}
+
+int sandbox_set_aside(const struct gpssvm_host *host, const char *path, struct contents contents,
+                      char aside[PATH_MAX])
+{
+    char written[PATH_MAX];
+    int cause = sandbox_check_write(host, path);
+
+    for (unsigned number = 1; !cause; number++) {
+        bool exists;
+
+        if (snprintf(aside, PATH_MAX, "%s.~%u~", path, number) >= PATH_MAX ||
+            written_path(host, aside, written))
+            return ENAMETOOLONG;
+        folder_inspect(host->files, written, &exists);
+        if (!exists)
+            return sandbox_write(host, aside, contents);
+    }
+    return cause;
+}
+
+void sandbox_remove(const struct gpssvm_host *host, const char *aside)
+{
+    char written[PATH_MAX];
+
+    if (!written_path(host, aside, written))
+        folder_remove(host->files, written);
+}
+
+int sandbox_lock(const struct gpssvm_host *host, const char *path)
+{
+    /* No other run writes in the host's own folder. */
+    return host->files && !host->own_folder ? folder_lock(host->files, path) : -1;
+}

@@ -1,0 +1,255 @@
+#include "vm/model/files/stream_uses.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "vm/state/fault.h"
+
+/* A stream as the text gives it: a number above 0, a name below 0, or this. */
+enum { COMPUTED_STREAM = 0 };
+
+struct opening {
+    int64_t stream;
+    const char *name; /* null if it is computed */
+};
+
+struct stream_set {
+    struct map members;
+    VECTOR(int64_t) list;
+    bool has_unnumbered; /* a member that could be any stream */
+};
+
+struct survey {
+    const struct program *program;
+    struct memory *memory;
+    VECTOR(struct opening) openings;
+    struct stream_set written, maybe_in_memory, keeping_code;
+    struct map plus_results; /* the last instructions of PLUS blocks */
+    bool runs_text;          /* by DoCommand, which may write anything */
+};
+
+static void set_add(struct memory *memory, struct stream_set *set, int64_t stream)
+{
+    if (!map_get(&set->members, stream)) {
+        map_put(memory, &set->members, stream, 1);
+        vector_push(memory, &set->list, stream);
+    }
+    set->has_unnumbered |= stream <= 0;
+}
+
+static bool set_may_hold(const struct stream_set *set, int64_t stream)
+{
+    return set->has_unnumbered ||
+           (stream > 0 ? map_get(&set->members, stream) : set->members.count);
+}
+
+/* An expression is known by its last instruction: a literal or a name there is all of it. */
+
+static int64_t stream_given_by(const struct instruction *last)
+{
+    if (last->opcode == OP_NAME)
+        return -1 - (int64_t)last->name;
+    return last->opcode == OP_INTEGER && last->integer > 0 ? last->integer : COMPUTED_STREAM;
+}
+
+/* Null for anything but a string. */
+static const char *literal_given_by(const struct program *program, const struct instruction *last)
+{
+    return last->opcode == OP_STRING ? program_text(program, program->strings.at[last->index])
+                                     : NULL;
+}
+
+static void add_opening(struct survey *survey, int64_t stream, const struct instruction *last)
+{
+    const char *name = last ? literal_given_by(survey->program, last) : "";
+
+    if (!name || *name)
+        vector_push(survey->memory, &survey->openings, (struct opening){ stream, name });
+    if (!name || !*name)
+        set_add(survey->memory, &survey->maybe_in_memory, stream);
+}
+
+/* Null for an operand that is omitted. */
+static const struct instruction *operand_end(const struct program *program,
+                                             const struct statement *statement, uint32_t index)
+{
+    struct routine code = program_operand(program, statement, index).code;
+
+    return code.length < 2 ? NULL : &program->code.at[code.first + code.length - 2];
+}
+
+/* GPSS/H's files go by name. */
+static void visit_named_file(struct survey *survey, const struct statement *statement)
+{
+    const struct instruction *file = operand_end(survey->program, statement, 0);
+    const struct instruction *path = operand_end(survey->program, statement, 1);
+
+    if (statement->verb == COMMAND_FILEDEF && path)
+        add_opening(survey, stream_given_by(file), path);
+    if (file && (statement->verb == COMMAND_PUTPIC || statement->verb == BLOCK_BPUTPIC))
+        set_add(survey->memory, &survey->written, stream_given_by(file));
+}
+
+static void visit_statement(struct survey *survey, const struct statement *statement)
+{
+    const struct instruction *first = operand_end(survey->program, statement, 0);
+
+    visit_named_file(survey, statement);
+    if (statement->verb == BLOCK_PLUS && first &&
+        !map_get(&survey->plus_results, first - survey->program->code.at))
+        map_put(survey->memory, &survey->plus_results, first - survey->program->code.at, 1);
+    if (statement->verb != BLOCK_OPEN && statement->verb != BLOCK_WRITE &&
+        statement->verb != BLOCK_CLOSE)
+        return;
+
+    const struct instruction *number = operand_end(survey->program, statement, 1);
+    int64_t stream = number ? stream_given_by(number) : 1;
+    if (statement->verb == BLOCK_OPEN)
+        add_opening(survey, stream, first);
+    else if (statement->verb == BLOCK_WRITE)
+        set_add(survey->memory, &survey->written, stream);
+    else if (first || operand_end(survey->program, statement, 2))
+        set_add(survey->memory, &survey->keeping_code, stream);
+}
+
+/* The end of the argument before this one, which the verifier has shown to be there. */
+static const struct instruction *argument_before(const struct instruction *at)
+{
+    for (int owed = 1; owed > 0; at--)
+        owed += (int)instruction_pops(at) - (int)opcode_table[at->opcode].pushes;
+    return at;
+}
+
+/* A call that is a statement, or all of a PLUS block, has nowhere to leave its result. */
+static bool is_result_kept(const struct survey *survey, const struct instruction *call)
+{
+    return call[1].opcode != OP_POP &&
+           !map_get(&survey->plus_results, call - survey->program->code.at);
+}
+
+static void visit_instruction(struct survey *survey, const struct instruction *at)
+{
+    if (at->opcode != OP_LIBRARY)
+        return;
+    if (at->kind == LIBRARY_OPEN)
+        add_opening(survey, stream_given_by(argument_before(at - 1)), at - 1);
+    if (at->kind == LIBRARY_WRITE)
+        set_add(survey->memory, &survey->written, stream_given_by(argument_before(at - 1)));
+    if (at->kind == LIBRARY_CLOSE && is_result_kept(survey, at))
+        set_add(survey->memory, &survey->keeping_code, stream_given_by(at - 1));
+    survey->runs_text |= at->kind == LIBRARY_DOCOMMAND;
+}
+
+static struct survey survey_take(const struct program *program, struct memory *scratch)
+{
+    struct survey survey = { .program = program, .memory = scratch };
+
+    FOR_EACH (block, &program->blocks)
+        visit_statement(&survey, block);
+    FOR_EACH (command, &program->commands)
+        visit_statement(&survey, command);
+    FOR_EACH (instruction, &program->code)
+        visit_instruction(&survey, instruction);
+    return survey;
+}
+
+static void set_free(struct memory *memory, struct stream_set *set)
+{
+    map_free(memory, &set->members);
+    vector_free(memory, &set->list);
+}
+
+static void survey_free(struct survey *survey)
+{
+    vector_free(survey->memory, &survey->openings);
+    map_free(survey->memory, &survey->plus_results);
+    set_free(survey->memory, &survey->written);
+    set_free(survey->memory, &survey->maybe_in_memory);
+    set_free(survey->memory, &survey->keeping_code);
+}
+
+static bool is_plainly_written(const struct survey *survey, int64_t stream)
+{
+    return stream != COMPUTED_STREAM && map_get(&survey->written.members, stream) &&
+           !set_may_hold(&survey->maybe_in_memory, stream);
+}
+
+struct name_list survey_named_outputs(const struct program *program, struct memory *scratch)
+{
+    struct survey survey = survey_take(program, scratch);
+    struct name_list names = { 0 };
+    struct map first_opening = { 0 }; /* of each stream: index + 1 */
+    struct stream_set shared = { 0 }; /* streams that are opened on several names */
+
+    for (uint32_t i = 0; i < survey.openings.count; i++) {
+        struct opening opening = survey.openings.at[i];
+        uint32_t first = map_get(&first_opening, opening.stream);
+        const char *other = first ? survey.openings.at[first - 1].name : NULL;
+
+        if (!first)
+            map_put(scratch, &first_opening, opening.stream, i + 1);
+        else if (!other || !opening.name || strcmp(other, opening.name) != 0)
+            set_add(scratch, &shared, opening.stream);
+    }
+    if (map_get(&first_opening, COMPUTED_STREAM))
+        return names;
+    FOR_EACH (opening, &survey.openings) {
+        if (opening->name && is_plainly_written(&survey, opening->stream) &&
+            !map_get(&shared.members, opening->stream))
+            vector_push(scratch, &names.texts, opening->name);
+    }
+    return names;
+}
+
+/* Names have their values by now. One that has not been used yet will get a number of its own. */
+static bool set_may_hold_now(const struct vm *vm, const struct stream_set *set, int64_t number)
+{
+    FOR_EACH (stream, &set->list) {
+        const struct name_value *name = *stream < 0 ? &vm->names.at[-1 - *stream] : NULL;
+
+        if (!name ? *stream == number || *stream == COMPUTED_STREAM
+                  : name->varies || (value_is_number(name->value) &&
+                                     trunc(number_as_real(name->value)) == (double)number))
+            return true;
+    }
+    return false;
+}
+
+bool survey_may_write(struct vm *vm, int64_t number)
+{
+    struct survey survey = survey_take(&vm->program, &vm->memory);
+    bool may = survey.runs_text || set_may_hold_now(vm, &survey.written, number);
+
+    survey_free(&survey);
+    return may;
+}
+
+bool survey_may_keep_code(struct vm *vm, int64_t number)
+{
+    struct survey survey = survey_take(&vm->program, &vm->memory);
+    bool may = set_may_hold_now(vm, &survey.keeping_code, number);
+
+    survey_free(&survey);
+    return may;
+}
+
+void survey_check(struct vm *vm)
+{
+    if (vm->host.files || vm->files.is_surveyed)
+        return;
+    vm->files.is_surveyed = true;
+
+    struct survey survey = survey_take(&vm->program, &vm->memory);
+    const char *found = NULL;
+    FOR_EACH (opening, &survey.openings) {
+        /* Of several files on one stream, the output tends to come last. */
+        if (is_plainly_written(&survey, opening->stream))
+            found = opening->name;
+    }
+    survey_free(&survey);
+    if (found)
+        fault(vm,
+              "the model writes to a data stream that it opens on the file \"%s\", which it may "
+              "not do without --files FOLDER; the run has not been started",
+              found);
+}

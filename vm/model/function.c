@@ -1,0 +1,220 @@
+#include "vm/model/function.h"
+
+#include <inttypes.h>
+
+#include "vm/model/evaluate.h"
+#include "vm/model/term.h"
+
+enum { ARGUMENT = 1, FIRST_POINT = 2 }; /* among the command's operands */
+
+uint32_t function_point_count(const struct statement *command)
+{
+    return (command->operand_count - FIRST_POINT) / 2;
+}
+
+struct operand function_x_operand(const struct vm *vm, const struct statement *command,
+                                  uint32_t point)
+{
+    return program_operand(&vm->program, command, FIRST_POINT + 2 * point);
+}
+
+static struct term *y_term(const struct function *function, uint32_t point)
+{
+    return &function->definition.terms[FIRST_POINT + 2 * point + 1];
+}
+
+static bool is_list(enum keyword type)
+{
+    return type == KEYWORD_L || type == KEYWORD_M;
+}
+
+static bool has_random_argument(const struct vm *vm, const struct statement *command)
+{
+    return operand_bare_sna(vm, program_operand(&vm->program, command, ARGUMENT)) == SNA_RN;
+}
+
+static void gather_literal_ys(struct vm *vm, struct function *function)
+{
+    function->ys = memory_resize(&vm->memory, function->ys, function->point_count, sizeof(double));
+    for (uint32_t point = 0; point < function->point_count; point++) {
+        struct routine code = y_term(function, point)->code;
+        const struct quick_instruction *first = &vm->code.at[code.first];
+
+        if (code.length != 2 || (first->opcode != OP_INTEGER && first->opcode != OP_REAL)) {
+            memory_free(&vm->memory, function->ys);
+            function->ys = NULL;
+            return;
+        }
+        function->ys[point] = number_as_real(quick_constant(first));
+    }
+}
+
+const char *function_check(const struct vm *vm, const struct statement *command, const double *xs)
+{
+    uint32_t count = function_point_count(command);
+
+    for (uint32_t point = 1; point < count; point++) {
+        if (xs[point] < xs[point - 1])
+            return "its X values decrease";
+    }
+    if (!has_random_argument(vm, command))
+        return NULL;
+    if (is_list(command->mode))
+        return "a list function cannot have a random argument";
+    if (xs[0] < 0 || xs[count - 1] > 1)
+        return "its X values are probabilities, and must lie between 0 and 1";
+    if (command->mode != KEYWORD_C && xs[count - 1] != 1)
+        return "its X values are cumulative probabilities, and must end at 1";
+    return NULL;
+}
+
+void function_define(struct vm *vm, struct function *function, uint32_t command, double *xs)
+{
+    const struct statement *statement = &vm->program.commands.at[command];
+
+    definition_bind(vm, &function->definition, command);
+    memory_free(&vm->memory, function->xs);
+    function->xs = xs;
+    function->type = statement->mode;
+    function->point_count = function_point_count(statement);
+    function->is_random = has_random_argument(vm, statement);
+    gather_literal_ys(vm, function);
+    alias_free(&vm->memory, &function->alias);
+    if (function->is_random) {
+        term_name_subject(vm, &function->definition.terms[ARGUMENT]);
+        alias_build(&vm->memory, &function->alias, xs, function->point_count,
+                    function->type == KEYWORD_C);
+    }
+}
+
+static ALWAYS_INLINE double y_at(struct vm *vm, const struct function *function, uint32_t point)
+{
+    if (LIKELY(function->ys))
+        return function->ys[point];
+    return to_real(vm, definition_value(vm, y_term(function, point)));
+}
+
+static ALWAYS_INLINE double interpolate(struct vm *vm, const struct function *function,
+                                        uint32_t point, double share)
+{
+    double low = y_at(vm, function, point);
+
+    return checked_real(vm, low + (y_at(vm, function, point + 1) - low) * share).real;
+}
+
+static struct stream *random_argument(struct vm *vm, struct function *function)
+{
+    struct term *argument = &function->definition.terms[ARGUMENT];
+    struct entity *source = argument->entity;
+
+    if (UNLIKELY(!source)) {
+        evaluator_nest(vm);
+        source = term_find_entity(vm, argument, ROLE_STREAM);
+        evaluator_unnest(vm);
+    }
+    return &((struct random_stream *)source)->stream;
+}
+
+static double draw(struct vm *vm, const struct function *function, struct stream *stream)
+{
+    uint32_t slot = alias_draw(&function->alias, stream);
+    if (function->type != KEYWORD_C)
+        return y_at(vm, function, slot);
+
+    double share = stream_fraction(stream);
+    if (UNLIKELY(slot + 1 >= function->point_count))
+        return y_at(vm, function, slot == function->point_count ? 0 : slot);
+    return interpolate(vm, function, slot, share);
+}
+
+/* The first point whose X is at least x, or else the last. */
+static uint32_t find_point(const struct function *function, double x)
+{
+    uint32_t first = 0;
+
+    for (uint32_t count = function->point_count; count > 1; count -= count / 2)
+        first += function->xs[first + count / 2 - 1] < x ? count / 2 : 0;
+    return first;
+}
+
+static double look_up(struct vm *vm, const struct function *function, double x)
+{
+    uint32_t point = find_point(function, x);
+    const double *xs = function->xs;
+
+    if (function->type != KEYWORD_C || point == 0 || x >= xs[point])
+        return y_at(vm, function, point);
+    return interpolate(vm, function, point - 1, (x - xs[point - 1]) / (xs[point] - xs[point - 1]));
+}
+
+double function_at(struct vm *vm, const struct function *function, struct value argument)
+{
+    if (is_list(function->type)) {
+        int64_t place = to_integer(vm, argument);
+
+        if (place < 1 || place > function->point_count)
+            fault(vm, "the argument of list %s is %" PRId64 ", which is not between 1 and %" PRIu32,
+                  entity_phrase(vm, &function->definition.entity).text, place,
+                  function->point_count);
+        return y_at(vm, function, (uint32_t)place - 1);
+    }
+
+    return look_up(vm, function, to_real(vm, argument));
+}
+
+double function_value(struct vm *vm, struct function *function)
+{
+    if (function->is_random) {
+        struct stream *stream = random_argument(vm, function);
+        bool searches = !stream_is_modern(stream) && vm->generator.has_one_sequence;
+
+        return searches ? look_up(vm, function, stream_fraction(stream))
+                        : draw(vm, function, stream);
+    }
+
+    return function_at(vm, function, definition_value(vm, &function->definition.terms[ARGUMENT]));
+}
+
+void matrix_shape(struct vm *vm, struct matrix *matrix, const int64_t *sizes, uint32_t count)
+{
+    size_t cell_count = 1;
+
+    for (uint32_t i = 0; i < count; i++) {
+        if (__builtin_mul_overflow(cell_count, sizes[i], &cell_count))
+            memory_exhausted(&vm->memory);
+    }
+
+    struct value *cells = memory_zeroed(&vm->memory, cell_count, sizeof *cells);
+    memory_free(&vm->memory, matrix->cells);
+    matrix->cells = cells;
+    matrix->cell_count = cell_count;
+    matrix->dimension_count = count;
+    for (uint32_t i = 0; i < MAX_DIMENSIONS; i++)
+        matrix->sizes[i] = i < count ? sizes[i] : 1;
+    matrix->column_stride = cell_count / (size_t)(matrix->sizes[0] * matrix->sizes[1]);
+}
+
+_Noreturn void matrix_fault_index(struct vm *vm, const struct matrix *matrix, uint32_t dimension,
+                                  int64_t index)
+{
+    static const char *const called[MAX_DIMENSIONS] = {
+        "row", "column", "third", "fourth", "fifth", "sixth",
+    };
+
+    fault(vm, "the %s index of %s is %" PRId64 ", which is not between 1 and %" PRId64,
+          called[dimension], entity_phrase(vm, &matrix->entity).text, index,
+          matrix->sizes[dimension]);
+}
+
+struct value *matrix_element(struct vm *vm, const struct matrix *matrix,
+                             const struct value *indices, uint32_t count)
+{
+    size_t offset = 0;
+
+    if (count != matrix->dimension_count)
+        fault(vm, "%s needs %" PRIu32 " indices, not %" PRIu32,
+              entity_phrase(vm, &matrix->entity).text, matrix->dimension_count, count);
+    for (uint32_t i = 0; i < count; i++)
+        offset = offset * (size_t)matrix->sizes[i] + matrix_offset(vm, matrix, i, indices[i]);
+    return &matrix->cells[offset];
+}

@@ -1,0 +1,241 @@
+#include "vm/model/movement.h"
+
+#include "vm/model/resources.h"
+#include "vm/model/watch.h"
+#include "vm/state/arithmetic.h"
+#include "vm/state/chain.h"
+#include "vm/state/entity.h"
+#include "vm/state/events.h"
+#include "vm/state/retry.h"
+#include "vm/state/xact.h"
+
+struct block *admit(struct vm *vm, struct xact *waiter)
+{
+    struct block *entered = &vm->blocks[waiter->next_block];
+    struct sighting before = observe_before(waiter);
+
+    /* One that waits in an EXECUTE has been counted into it already. */
+    if (waiter->flags & XACT_INSIDE)
+        entered = &vm->blocks[record_at(vm, waiter->record)->executed];
+    xact_clear_flag(waiter, XACT_INSIDE | XACT_CONTINUES);
+    entered->entries++;
+    vm->fuel--;
+    move_waiter(vm, waiter);
+    agenda_ready(vm, waiter);
+    observe_admission(vm, before, entered->number);
+    return entered;
+}
+
+struct chain *chain_holding(const struct vm *vm, const struct xact *xact)
+{
+    if (xact->place == PLACE_MEETING)
+        return &meeting_at(vm, xact->waits_on)->members;
+    if (xact->place == PLACE_USER_CHAIN)
+        return &((struct user_chain *)vm->entities.at[xact->waits_on])->members;
+    if (xact->place == PLACE_PENDING)
+        return &((struct facility *)vm->entities.at[xact->waits_on])->pending;
+    if (xact->place != PLACE_DELAY)
+        return NULL;
+
+    struct entity *entity = vm->entities.at[xact->waits_on];
+    return entity->class == ROLE_STORAGE ? &((struct storage *)entity)->delay
+                                         : &((struct facility *)entity)->delay;
+}
+
+void interrupt_advance(struct vm *vm, struct xact *xact, const struct parameter *parameter)
+{
+    if (xact->place == PLACE_FUTURE)
+        agenda_cancel(vm, xact);
+    if (xact->place == PLACE_FROZEN && parameter)
+        parameter_write(vm, xact, parameter, dialect_value(vm, real_value(xact->remaining)));
+}
+
+static void stop_waiting(struct vm *vm, struct xact *xact)
+{
+    switch (xact->place) {
+    case PLACE_FUTURE:
+        agenda_cancel(vm, xact);
+        break;
+    case PLACE_DELAY:
+    case PLACE_PENDING:
+        chain_remove(vm, chain_holding(vm, xact), xact);
+        storage_forget_demand(vm, xact);
+        break;
+    case PLACE_USER_CHAIN:
+        user_chain_remove(vm, (struct user_chain *)vm->entities.at[xact->waits_on], xact);
+        break;
+    case PLACE_MEETING:
+        meeting_abandon(vm, xact);
+        break;
+    default:
+        break;
+    }
+}
+
+void displace(struct vm *vm, struct xact *xact, const struct block *destination)
+{
+    retry_leave(vm, xact);
+    stop_waiting(vm, xact);
+    xact_clear_flag(xact, XACT_INSIDE | XACT_CONTINUES);
+    xact->next_block = destination->number;
+    if (!xact->block) /* it has come before its time */
+        xact->mark = vm->clock;
+    if (xact->place != PLACE_ACTIVE && xact->place != PLACE_CURRENT && xact->place < PLACE_WOKEN)
+        agenda_ready(vm, xact);
+}
+
+void xact_check_destructible(struct vm *vm, const struct xact *xact)
+{
+    uint32_t interrupt = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
+
+    /* GPSS World's manual forbids this, but the program lets the claims lapse. */
+    if (interrupt && !vm->traits->lets_claims_lapse)
+        fault(vm,
+              "cannot destroy a transaction that is preempted from %s; RELEASE or RETURN it "
+              "first, or preempt with RE",
+              entity_phrase(vm, vm->entities.at[membership_at(vm, interrupt)->entity]).text);
+    for (uint32_t id = 1; xact->owned && id < vm->entities.count; id++) {
+        const struct facility *facility = (const struct facility *)vm->entities.at[id];
+
+        if (facility->entity.class == ROLE_FACILITY && facility->owner == xact_index(vm, xact) &&
+            !facility_is_owned_on_record(vm, facility))
+            fault(vm, "cannot destroy a transaction that owns %s; RELEASE or RETURN it first",
+                  entity_phrase(vm, &facility->entity).text);
+    }
+}
+
+void xact_end_memberships(struct vm *vm, struct xact *xact)
+{
+    while (xact->memberships) {
+        struct membership ended = *membership_at(vm, xact->memberships);
+        struct facility *facility = (struct facility *)vm->entities.at[ended.entity];
+        bool owns = ended.is_on_record && facility->owner == ended.xact;
+
+        membership_end(vm, xact->memberships);
+        if (owns) {
+            facility_vacate(vm, facility, xact);
+            facility_hand_over(vm, facility);
+        }
+        if (owns || ended.kind == MEMBER_OF_INTERRUPT)
+            entity_changed(vm, &facility->entity);
+    }
+}
+
+/* The pending chain holds those refused by PREEMPT with PR, so its first has the best chance. */
+static ALWAYS_INLINE void offer_facility(struct vm *vm, struct facility *facility)
+{
+    if (facility->unavailable)
+        return;
+    if (!facility->owner && facility->delay.first)
+        scan_bring_back(vm, &facility->delay, facility->delay.first);
+    if (UNLIKELY(facility->pending.first) &&
+        (!facility->owner ||
+         xact_at(vm, facility->pending.first)->priority > xact_at(vm, facility->owner)->priority))
+        scan_bring_back(vm, &facility->pending, facility->pending.first);
+}
+
+static ALWAYS_INLINE void offer_storage(struct vm *vm, struct storage *storage)
+{
+    int64_t room = storage_free_units(storage);
+
+    if (storage->unavailable || !storage->delay.first ||
+        (!room && xact_demand(vm, xact_at(vm, storage->delay.first))))
+        return;
+
+    uint32_t fitting = chain_first_below(vm, &storage->delay, WEIGHT_DEMAND, (double)room + 1);
+    if (fitting)
+        scan_bring_back(vm, &storage->delay, fitting);
+}
+
+void scan_offer(struct vm *vm, struct entity *entity)
+{
+    if (entity->class == ROLE_FACILITY)
+        offer_facility(vm, (struct facility *)entity);
+    else if (entity->class == ROLE_STORAGE)
+        offer_storage(vm, (struct storage *)entity);
+}
+
+void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen)
+{
+    xact->turn = vm->scan.next_turn++;
+    if (!has_fallen || !xact->owned || !vm->scan.has_priority_preempts)
+        return;
+    /* As an owner, it may now be outranked. */
+    for (uint32_t id = 1; id < vm->entities.count; id++) {
+        if (vm->entities.at[id]->class == ROLE_FACILITY &&
+            ((struct facility *)vm->entities.at[id])->owner == xact_index(vm, xact))
+            scan_offer(vm, vm->entities.at[id]);
+    }
+}
+
+static struct block_entity *host_of(struct vm *vm, uint32_t block)
+{
+    return (struct block_entity *)entity_numbered(vm, ROLE_BLOCK, block);
+}
+
+uint32_t meeting_find(const struct vm *vm, const struct block *block, int64_t assembly_set)
+{
+    const struct entity *host = entity_lookup(vm, ROLE_BLOCK, block->number);
+
+    return host ? map_get(&((const struct block_entity *)host)->meetings, assembly_set) : 0;
+}
+
+uint32_t meeting_open(struct vm *vm, const struct block *block, int64_t assembly_set,
+                      int64_t missing)
+{
+    uint32_t index = vm->first_free_meeting;
+
+    if (index) {
+        vm->first_free_meeting = meeting_at(vm, index)->next_free;
+    } else {
+        vector_reserve(&vm->memory, &vm->meetings, 1);
+        index = ++vm->meetings.count;
+    }
+    *meeting_at(vm, index) = (struct meeting){ .block = block->number,
+                                               .assembly_set = assembly_set,
+                                               .missing = missing };
+    map_put(&vm->memory, &host_of(vm, block->number)->meetings, assembly_set, index);
+    return index;
+}
+
+void meeting_join(struct vm *vm, uint32_t meeting, struct xact *xact)
+{
+    xact->place = PLACE_MEETING;
+    xact->waits_on = meeting;
+    chain_insert(vm, &meeting_at(vm, meeting)->members, xact, 0);
+}
+
+static void leave(struct vm *vm, struct xact *xact)
+{
+    uint32_t index = xact->waits_on;
+    struct meeting *meeting = meeting_at(vm, index);
+
+    chain_remove(vm, &meeting->members, xact);
+    if (meeting->members.count)
+        return;
+
+    struct block_entity *host = host_of(vm, meeting->block);
+    map_remove(&host->meetings, meeting->assembly_set);
+    meeting->next_free = vm->first_free_meeting;
+    vm->first_free_meeting = index;
+    entity_changed(vm, &host->entity);
+}
+
+void meeting_release_first(struct vm *vm, uint32_t meeting)
+{
+    struct xact *first = xact_at(vm, meeting_at(vm, meeting)->members.first);
+
+    leave(vm, first);
+    if (first->flags & XACT_PREEMPTED)
+        first->place = PLACE_HELD;
+    else
+        agenda_ready(vm, first);
+}
+
+void meeting_abandon(struct vm *vm, struct xact *xact)
+{
+    struct meeting *meeting = meeting_at(vm, xact->waits_on);
+
+    meeting->missing += meeting->missing < INT64_MAX;
+    leave(vm, xact);
+}

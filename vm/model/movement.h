@@ -1,0 +1,128 @@
+/* Moving transactions into blocks, and out of the places where they wait. */
+#ifndef VM_MODEL_MOVEMENT_H
+#define VM_MODEL_MOVEMENT_H
+
+#include "vm/model/statistics.h"
+#include "vm/state/chain.h"
+#include "vm/state/events.h"
+#include "vm/state/retry.h"
+#include "vm/state/scan.h"
+#include "vm/state/vm.h"
+#include "vm/state/xact.h"
+
+static ALWAYS_INLINE void count_entry(struct xact *xact, struct block *block)
+{
+    block->entries++;
+    xact->block = block->number;
+}
+
+/* Counts the active transaction into a block. */
+static ALWAYS_INLINE void enter_block(struct vm *vm, struct xact *xact, struct block *block)
+{
+    count_entry(xact, block);
+    vm->fuel--;
+}
+
+/* Moves a waiter into its next block, on which the entry is still to be counted. */
+static ALWAYS_INLINE void move_waiter(struct vm *vm, struct xact *waiter)
+{
+    if (UNLIKELY(vm->keeps_census)) {
+        vm->resting[waiter->block]--;
+        vm->resting[waiter->next_block]++;
+    }
+    waiter->block = waiter->next_block++;
+}
+
+/* A waiter, now off its chain, enters the block that had refused it and becomes ready.
+ * Returns that block. */
+struct block *admit(struct vm *vm, struct xact *waiter);
+
+/* The delay, pending, user or match chain on which a transaction waits; or null. */
+struct chain *chain_holding(const struct vm *vm, const struct xact *xact);
+
+/* Takes a transaction off the future chain, if it is there. One that was in an ADVANCE gets its
+ * remaining time in `parameter`, unless that is null. */
+void interrupt_advance(struct vm *vm, struct xact *xact, const struct parameter *parameter);
+
+/* Gives any transaction a new next block. One that was waiting for anything becomes ready. */
+void displace(struct vm *vm, struct xact *xact, const struct block *destination);
+
+/* Errors: it owns a facility; or is preempted from one, unless the dialect lets that claim lapse.
+ */
+void xact_check_destructible(struct vm *vm, const struct xact *xact);
+void xact_end_memberships(struct vm *vm, struct xact *xact);
+
+/* Destroys the active transaction, which may be in queues and groups. */
+static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct handle xact)
+{
+    if (xact.at->memberships)
+        xact_end_memberships(vm, xact.at);
+    xact_free(vm, xact);
+}
+
+/* A facility or a storage may now admit someone: brings back the first such waiter. */
+void scan_offer(struct vm *vm, struct entity *entity);
+
+/* The active transaction has a new priority, and goes behind its new peers. */
+void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen);
+
+/* The active transaction has stopped. */
+static ALWAYS_INLINE void scan_end_turn(struct vm *vm)
+{
+    struct scan *scan = &vm->scan;
+
+    /* What it waited for may have room for the next one too. */
+    if (scan->origin)
+        scan_offer(vm, vm->entities.at[scan->origin]);
+    if (UNLIKELY(scan->passed.count) && scan->restarts)
+        scan_restart(vm);
+    scan->origin = 0;
+    scan->restarts = false;
+}
+
+/* Match chains. Each assembly set has its own at each block, so sets never search one another. */
+
+static inline bool verb_has_meetings(enum verb verb)
+{
+    return verb == BLOCK_ASSEMBLE || verb == BLOCK_GATHER || verb == BLOCK_MATCH;
+}
+
+/* Indices count from 1. */
+static inline struct meeting *meeting_at(const struct vm *vm, uint32_t index)
+{
+    return &vm->meetings.at[index - 1];
+}
+
+/* 0 if no member of the set waits at the block. */
+uint32_t meeting_find(const struct vm *vm, const struct block *block, int64_t assembly_set);
+
+/* Someone must join it at once. */
+uint32_t meeting_open(struct vm *vm, const struct block *block, int64_t assembly_set,
+                      int64_t missing);
+void meeting_join(struct vm *vm, uint32_t meeting, struct xact *xact);
+
+/* Lets the first member go on, once it is not preempted. The last to go closes the meeting. */
+void meeting_release_first(struct vm *vm, uint32_t meeting);
+
+/* Takes out a member that has been displaced. */
+void meeting_abandon(struct vm *vm, struct xact *xact);
+
+/* Before a member, or last if `before` is 0. */
+static ALWAYS_INLINE void user_chain_insert(struct vm *vm, struct user_chain *chain,
+                                            struct xact *xact, uint32_t before)
+{
+    level_raise(vm, &chain->level, 1);
+    xact_wait_on(xact, PLACE_USER_CHAIN, &chain->entity);
+    chain_insert(vm, &chain->members, xact, before);
+    entity_changed(vm, &chain->entity);
+}
+
+static ALWAYS_INLINE void user_chain_remove(struct vm *vm, struct user_chain *chain,
+                                            struct xact *xact)
+{
+    level_lower(vm, &chain->level, 1);
+    chain_remove(vm, &chain->members, xact);
+    entity_changed(vm, &chain->entity);
+}
+
+#endif

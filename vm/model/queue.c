@@ -1,0 +1,137 @@
+#include "vm/model/queue.h"
+
+#include <float.h>
+#include <math.h>
+
+#include "vm/state/fault.h"
+#include "vm/state/retry.h"
+#include "vm/state/xact.h"
+
+/* Joining a queue again adds to the units, and restarts the wait. */
+void queue_stamp(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units)
+{
+    uint32_t stamp = membership_find(vm, xact, MEMBER_OF_QUEUE, &queue->entity);
+
+    if (!stamp && !xact->queue && units == 1) {
+        queue_stamp_directly(vm, queue, xact);
+        return;
+    }
+    if (!stamp)
+        stamp = membership_begin(vm, xact, MEMBER_OF_QUEUE, &queue->entity);
+
+    struct membership *membership = membership_at(vm, stamp);
+    if (xact->queue == queue->entity.id) {
+        xact->queue = 0;
+        membership->units = 1;
+    }
+    if (__builtin_add_overflow(membership->units, units, &membership->units))
+        membership->units = INT64_MAX;
+    membership->queued_at = vm->clock;
+}
+
+/* One that never joined changes only the content. */
+void queue_leave_other(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units)
+{
+    uint32_t stamp = membership_find(vm, xact, MEMBER_OF_QUEUE, &queue->entity);
+    struct membership *membership = membership_at(vm, stamp);
+    double queued_at = membership->queued_at;
+
+    if (!stamp)
+        return;
+    if (membership->units > units)
+        membership->units -= units;
+    else
+        membership_end(vm, stamp);
+    queue_record_wait(vm, queue, queued_at, units);
+}
+
+void queue_tabulate(struct vm *vm, struct queue *queue, double wait, int64_t units)
+{
+    for (struct table *table = queue->first_table; table && units; table = table->next_of_queue)
+        table_record(vm, table, wait, units);
+}
+
+static void attach(struct table *table, struct queue *queue)
+{
+    if (table->queue) {
+        struct table **link = &table->queue->first_table;
+
+        while (*link != table)
+            link = &(*link)->next_of_queue;
+        *link = table->next_of_queue;
+    }
+    table->queue = queue;
+    if (queue) {
+        /* In order of id, which a snapshot keeps. */
+        struct table **link = &queue->first_table;
+
+        while (*link && (*link)->definition.entity.id > table->definition.entity.id)
+            link = &(*link)->next_of_queue;
+        table->next_of_queue = *link;
+        *link = table;
+    }
+}
+
+static void zero_sums(struct table *table)
+{
+    table->entries = table->earlier_entries = 0;
+    table->sum = table->origin = table->shifted_sum = table->shifted_squares = 0;
+}
+
+void table_shape(struct vm *vm, struct table *table, struct queue *queue, double first_limit,
+                 double width, int64_t class_count)
+{
+    if (class_count > INT32_MAX)
+        memory_exhausted(&vm->memory);
+
+    int64_t *frequencies = memory_zeroed(&vm->memory, (size_t)class_count, sizeof *frequencies);
+    memory_free(&vm->memory, table->frequencies);
+    table->frequencies = frequencies;
+    table->class_count = (uint32_t)class_count;
+    table->first_limit = first_limit;
+    table->width = width;
+    /* In doubles, (0.4 - 0.1) / 0.1 is above 3. Classic runs keep to the original's formula. */
+    table->rounding = vm->generator.kind == GENERATOR_MODERN ? 2 * DBL_EPSILON : 0;
+    zero_sums(table);
+    attach(table, queue);
+}
+
+void table_empty(struct table *table)
+{
+    if (table->entries)
+        memset(table->frequencies, 0, table->class_count * sizeof *table->frequencies);
+    zero_sums(table);
+}
+
+/* From 0. Upper limits are inclusive. */
+static uint32_t class_of(const struct table *table, double value)
+{
+    double slack = table->rounding * fabs(value) + table->rounding * fabs(table->first_limit);
+    double widths = (value - table->first_limit - slack) / table->width;
+    double last = table->class_count - 1;
+
+    widths = widths > 0 ? widths : 0;
+    widths = widths < last ? widths : last;
+
+    uint32_t whole = (uint32_t)widths;
+    return whole + (whole < widths);
+}
+
+void table_record(struct vm *vm, struct table *table, double value, int64_t weight)
+{
+    if (!table->entries)
+        table->origin = value;
+
+    double shifted = value - table->origin, times = (double)weight;
+    double sum = table->sum + times * value;
+    double squares = table->shifted_squares + times * shifted * shifted;
+    if (UNLIKELY(!isfinite(sum + squares) || weight > INT64_MAX - table->entries))
+        fault(vm, "arithmetic overflow in %s", entity_phrase(vm, &table->definition.entity).text);
+
+    table->entries += weight;
+    table->sum = sum;
+    table->shifted_sum += times * shifted;
+    table->shifted_squares = squares;
+    table->frequencies[class_of(table, value)] += weight;
+    entity_changed(vm, &table->definition.entity);
+}

@@ -1,0 +1,71 @@
+/* Queues only keep statistics. A transaction remembers when it joined each. */
+#ifndef VM_MODEL_QUEUE_H
+#define VM_MODEL_QUEUE_H
+
+#include "vm/model/statistics.h"
+#include "vm/state/retry.h"
+#include "vm/state/vm.h"
+
+void queue_stamp(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units);
+void queue_leave_other(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units);
+void queue_tabulate(struct vm *vm, struct queue *queue, double wait, int64_t units);
+
+/* One unit of one queue fits in the transaction itself. */
+static ALWAYS_INLINE bool queue_stamp_is_free(const struct xact *xact)
+{
+    return !(xact->queue | xact->memberships);
+}
+
+static ALWAYS_INLINE void queue_stamp_directly(const struct vm *vm, const struct queue *queue,
+                                               struct xact *xact)
+{
+    xact->queue = queue->entity.id;
+    xact->queued_at = vm->clock;
+}
+
+static ALWAYS_INLINE void queue_join(struct vm *vm, struct queue *queue, struct xact *xact,
+                                     int64_t units)
+{
+    level_raise(vm, &queue->level, units);
+    if (units == 1 && queue_stamp_is_free(xact))
+        queue_stamp_directly(vm, queue, xact);
+    else
+        queue_stamp(vm, queue, xact, units);
+    entity_changed(vm, &queue->entity);
+}
+
+static ALWAYS_INLINE void queue_count_zero_wait(const struct vm *vm, struct queue *queue,
+                                                double queued_at, int64_t units)
+{
+    queue->zero_entries += (queued_at >= vm->clock) * units;
+}
+
+static ALWAYS_INLINE void queue_record_wait(struct vm *vm, struct queue *queue, double queued_at,
+                                            int64_t units)
+{
+    queue_count_zero_wait(vm, queue, queued_at, units);
+    if (queue->first_table)
+        queue_tabulate(vm, queue, vm->clock - queued_at, units);
+}
+
+/* The queue holds at least that many. */
+static ALWAYS_INLINE void queue_leave(struct vm *vm, struct queue *queue, struct xact *xact,
+                                      int64_t units)
+{
+    level_lower(vm, &queue->level, units);
+    if (LIKELY(xact->queue == queue->entity.id && units)) {
+        xact->queue = 0;
+        queue_record_wait(vm, queue, xact->queued_at, units);
+    } else {
+        queue_leave_other(vm, queue, xact, units);
+    }
+    entity_changed(vm, &queue->entity);
+}
+
+/* Gives the table its classes, and empties it. `queue` is null unless it is a Q-table. */
+void table_shape(struct vm *vm, struct table *table, struct queue *queue, double first_limit,
+                 double width, int64_t class_count);
+void table_empty(struct table *table);
+void table_record(struct vm *vm, struct table *table, double value, int64_t weight);
+
+#endif

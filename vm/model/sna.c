@@ -1,0 +1,185 @@
+#include "vm/model/sna.h"
+
+#include "vm/model/function.h"
+#include "vm/model/movement.h"
+#include "vm/model/statistics.h"
+#include "vm/model/term.h"
+#include "vm/state/xact.h"
+
+enum { PER_THOUSAND = 1000 };
+
+static struct xact *subject_for(struct vm *vm, enum sna sna)
+{
+    if (UNLIKELY(!vm->subject))
+        fault(vm, "the SNA %s needs an active transaction, and there is none %s",
+              sna_table[sna].name, vm->block ? "while GENERATE plans an arrival" : "here");
+    return vm->subject;
+}
+
+static struct value measure(struct vm *vm, double real)
+{
+    retry_consult_anything(vm);
+    return dialect_value(vm, checked_real(vm, real));
+}
+
+static struct value time_since(struct vm *vm, double time)
+{
+    entity_consulted(vm, vm->clock_entity);
+    return measure(vm, vm->clock - time);
+}
+
+/* Since the last RESET or CLEAR, whatever the warm-up. */
+static struct value whole_count(struct vm *vm, int64_t count, int64_t earlier)
+{
+    return add_values(vm, integer_value(count), integer_value(earlier));
+}
+
+static struct value variable_value(struct vm *vm, struct entity *variable)
+{
+    return definition_value(vm, &((struct definition *)variable)->terms[1]);
+}
+
+static bool block_holds_relative(struct vm *vm, struct entity *entity, const struct xact *xact)
+{
+    const struct block *block = &vm->blocks[entity->number];
+    int64_t set = xact_assembly_set(vm, xact);
+
+    if (verb_has_meetings(block->verb))
+        return meeting_find(vm, block, set);
+    census_keep(vm);
+    for (uint32_t index = 1; vm->resting[block->number] && index < vm->xacts.slots.count; index++) {
+        const struct xact *other = xact_at(vm, index);
+
+        if (other != xact && other->block == block->number && xact_assembly_set(vm, other) == set)
+            return true;
+    }
+    return false;
+}
+
+/* The attributes of entities that a transaction can wait for. */
+static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struct entity *entity)
+{
+    const struct facility *facility = (const struct facility *)entity;
+    const struct storage *storage = (const struct storage *)entity;
+    const struct queue *queue = (const struct queue *)entity;
+    const struct table *table = (const struct table *)entity;
+    const struct level *level = &queue->level; /* storages and user chains begin alike */
+
+    switch (sna) {
+    case SNA_S:
+    case SNA_Q:
+    case SNA_CH:
+        return integer_value(level->content);
+    case SNA_SA:
+    case SNA_QA:
+    case SNA_CA:
+        return measure(vm, level_average_content(vm, level));
+    case SNA_SC:
+    case SNA_QC:
+    case SNA_CC:
+        return whole_count(vm, level->entries, level->earlier_entries);
+    case SNA_SM:
+    case SNA_QM:
+    case SNA_CM:
+        return integer_value(level->most);
+    case SNA_ST:
+    case SNA_QT:
+    case SNA_CT:
+        return measure(vm, level_average_time(vm, level));
+    case SNA_N:
+        return whole_count(vm, vm->blocks[entity->number].entries,
+                           vm->earlier_entries[entity->number]);
+    case SNA_W:
+        census_keep(vm);
+        return integer_value(block_current_count(vm, &vm->blocks[entity->number]));
+    case SNA_F:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_U));
+    case SNA_FI:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_I));
+    case SNA_FV:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_FV));
+    case SNA_FC:
+        return whole_count(vm, facility->entries, facility->earlier_entries);
+    case SNA_FR:
+        return measure(vm, ratio_or_zero(PER_THOUSAND * facility_busy_time(vm, facility),
+                                         vm_period_length(vm)));
+    case SNA_FT:
+        return measure(vm, facility_average_time(vm, facility));
+    case SNA_R:
+        return integer_value(storage_free_units(storage));
+    case SNA_SR:
+        return measure(vm, ratio_or_zero(PER_THOUSAND * level_area(level, vm->clock),
+                                         storage_offered(vm, storage)));
+    case SNA_SE:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_SE));
+    case SNA_SF:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_SF));
+    case SNA_SV:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_SV));
+    case SNA_QZ:
+        return whole_count(vm, queue->zero_entries, queue->earlier_zero_entries);
+    case SNA_QX:
+        return measure(vm, queue_average_nonzero_time(vm, queue));
+    case SNA_TB:
+        return measure(vm, table_mean(table));
+    case SNA_TD:
+        return measure(vm, table_deviation(table));
+    case SNA_TC:
+        return whole_count(vm, table->entries, table->earlier_entries);
+    case SNA_GN:
+        return integer_value(((const struct numeric_group *)entity)->members.count);
+    case SNA_GT:
+        return integer_value(((const struct group *)entity)->members.count);
+    case SNA_LS:
+        return integer_value(entity_is_in_state(vm, entity, KEYWORD_LS));
+    default:
+        return ((const struct savevalue *)entity)->value;
+    }
+}
+
+struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
+{
+    const struct parameter *parameter = (const struct parameter *)entity;
+
+    switch (sna) {
+    case SNA_AC1:
+        return time_since(vm, 0);
+    case SNA_C1:
+        return time_since(vm, vm->reset_clock);
+    case SNA_M1:
+        return time_since(vm, subject_for(vm, sna)->mark);
+    case SNA_MP:
+        return time_since(vm, to_real(vm, parameter_read(vm, subject_for(vm, sna), parameter)));
+    case SNA_TG1:
+        return integer_value(vm->run.termination_count);
+    case SNA_Z1: /* a constant, so that results do not depend on the machine */
+        return integer_value(INT32_MAX);
+    case SNA_XN1:
+        return integer_value(subject_for(vm, sna)->number);
+    case SNA_A1:
+        return integer_value(xact_assembly_set(vm, subject_for(vm, sna)));
+    case SNA_PR:
+        return integer_value(subject_for(vm, sna)->priority);
+    case SNA_P:
+        return parameter_read(vm, subject_for(vm, sna), parameter);
+    case SNA_MB:
+        return integer_value(block_holds_relative(vm, entity, subject_for(vm, sna)));
+    case SNA_RN:
+        retry_consult_anything(vm);
+        return integer_value(
+            (int64_t)stream_below(&((struct random_stream *)entity)->stream, PER_THOUSAND));
+    case SNA_FN:
+        return dialect_value(vm, real_value(function_value(vm, (struct function *)entity)));
+    case SNA_V: {
+        struct value value = variable_value(vm, entity);
+        bool stays =
+            value.type == VALUE_STRING || vm->traits->truncates || vm->traits->has_typed_data;
+        return stays ? dialect_value(vm, value) : real_value(to_real(vm, value));
+    }
+    case SNA_BV:
+        return integer_value(to_truth(vm, variable_value(vm, entity)));
+    default:
+        entity_consulted(vm, entity);
+        return read_entity(vm, sna, entity);
+    }
+}

@@ -1,0 +1,259 @@
+#include "vm/model/term.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "vm/model/evaluate.h"
+#include "vm/model/function.h"
+#include "vm/model/library/library.h"
+#include "vm/model/sna.h"
+#include "vm/state/arithmetic.h"
+
+uint8_t operand_bare_sna(const struct vm *vm, struct operand operand)
+{
+    if (operand.kind != OPERAND_BARE)
+        return 0;
+
+    const struct instruction *last =
+        &vm->program.code.at[operand.code.first + operand.code.length - 2];
+    return last->opcode == OP_SNA ? last->kind : 0;
+}
+
+void term_decode(struct vm *vm, struct operand operand, struct term *term)
+{
+    *term = (struct term){ .name = NO_NAME, .code = operand.code };
+    if (operand.kind == OPERAND_EMPTY)
+        return;
+    if (operand.kind == OPERAND_KEYWORD || operand.kind == OPERAND_SNA_CLASS) {
+        term->form = TERM_WORD;
+        *(operand.kind == OPERAND_KEYWORD ? &term->keyword : &term->sna_class) = operand.word;
+        return;
+    }
+    term->bare_sna = operand_bare_sna(vm, operand);
+    term->name = program_bare_name(&vm->program, operand);
+    term->form = TERM_UNSETTLED;
+    term_unsettle(vm, term);
+}
+
+void terms_decode(struct vm *vm, const struct statement *statement, struct term *terms,
+                  uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        term_decode(vm, program_operand(&vm->program, statement, i), &terms[i]);
+}
+
+void term_name_subject(struct vm *vm, struct term *term)
+{
+    term->names_subject = true;
+    term_unsettle(vm, term);
+}
+
+/* Turns the SNA that ends the term's code into its address. */
+static void strip_sna(struct vm *vm, struct term *term)
+{
+    struct quick_instruction *sna = &vm->code.at[term->code.first + term->code.length - 2];
+
+    if (sna->address == ADDRESS_NAME) {
+        term->name = sna->name;
+        *sna = (struct quick_instruction){ .opcode = OP_NAME, .kind = NAME_ANY, .name = sna->name };
+    } else {
+        sna->opcode = sna->address == ADDRESS_NUMBER ? OP_INTEGER : OP_RETURN;
+    }
+}
+
+void term_unsettle(struct vm *vm, struct term *term)
+{
+    if (term->form < TERM_UNSETTLED)
+        return;
+    term->form = TERM_UNSETTLED;
+    term->entity = NULL;
+    evaluator_reload(vm, term->code);
+    if (term->names_subject)
+        strip_sna(vm, term);
+}
+
+enum { MOST_FOLDED = 16 };
+
+/* Runs code for as long as it works on constants alone. Returns the first other instruction. */
+static const struct quick_instruction *fold(struct vm *vm, const struct quick_instruction *at,
+                                            struct value stack[MOST_FOLDED], unsigned *depth)
+{
+    for (*depth = 0;; at++) {
+        struct value *top = stack + *depth;
+
+        if (*depth < MOST_FOLDED && quick_is_constant(at)) {
+            *top = quick_constant(at);
+            ++*depth;
+        } else if (opcode_is_binary(at->opcode)) {
+            top[-2] = apply_binary(vm, at->opcode, top[-2], top[-1]);
+            --*depth;
+        } else if (at->opcode == OP_NEGATE || at->opcode == OP_NOT || at->opcode == OP_TRUNCATE) {
+            top[-1] = apply_unary(vm, at->opcode, top[-1]);
+        } else if (at->opcode == OP_LIBRARY && library_is_mathematical(at->kind)) {
+            top[-1] = library_call(vm, at->kind, top - 1, 1);
+        } else {
+            return at;
+        }
+    }
+}
+
+static bool is_pointed_sna(const struct quick_instruction *at)
+{
+    return at[0].opcode == QUICK_PARAMETER && at[1].opcode == OP_SNA &&
+           at[1].address == ADDRESS_COMPUTED && at[1].kind != SNA_MX && at[2].opcode == OP_RETURN;
+}
+
+/* The code has just run, so every name in it has a value and nothing here can fail. */
+static void settle(struct vm *vm, struct term *term)
+{
+    struct value stack[MOST_FOLDED] = { 0 };
+    unsigned depth;
+    const struct quick_instruction *rest = fold(vm, &vm->code.at[term->code.first], stack, &depth);
+
+    term->form = TERM_CODE;
+    if (rest->opcode == OP_RETURN) {
+        term->form = TERM_CONSTANT;
+        term->constant = stack[0];
+    } else if (is_pointed_sna(rest)) {
+        term->form = TERM_POINTED;
+        term->subject = rest->entity;
+        term->sna = rest[1].kind;
+    } else if (rest[1].opcode != OP_RETURN) {
+        return;
+    } else if (quick_is_plain_sna(rest)) {
+        term->form = rest->opcode == QUICK_PARAMETER   ? TERM_PARAMETER
+                     : rest->opcode == QUICK_SAVEVALUE ? TERM_SAVEVALUE
+                                                       : TERM_SNA;
+        term->subject = rest->entity;
+        term->sna = rest->kind;
+    } else if (rest->opcode == OP_LIBRARY && library_is_distribution(rest->kind)) {
+        term->form = TERM_DRAW;
+        term->distribution = rest->kind;
+        term->stream =
+            library_draw_arguments(vm, term->distribution, stack, depth, term->arguments);
+    }
+}
+
+static NO_INLINE struct value evaluate_and_settle(struct vm *vm, struct term *term)
+{
+    struct value value = evaluate(vm, term->code.first);
+
+    settle(vm, term);
+    return value;
+}
+
+static NO_INLINE struct value read_pointed(struct vm *vm, const struct term *term)
+{
+    struct value number = vm->subject
+                              ? parameter_read(vm, vm->subject, (struct parameter *)term->subject)
+                              : sna_read(vm, SNA_P, term->subject);
+
+    return sna_read(vm, term->sna,
+                    entity_numbered(vm, sna_table[term->sna].subject, to_integer(vm, number)));
+}
+
+struct value term_evaluate(struct vm *vm, struct term *term)
+{
+    switch ((enum term_form)term->form) {
+    case TERM_CONSTANT:
+        return term->constant;
+    case TERM_PARAMETER:
+    case TERM_SAVEVALUE:
+    case TERM_SNA:
+        return sna_read(vm, term->sna, term->subject);
+    case TERM_POINTED:
+        return read_pointed(vm, term);
+    case TERM_DRAW:
+        return library_draw(vm, term->stream, term->distribution, term->arguments);
+    case TERM_CODE:
+        return evaluate(vm, term->code.first);
+    case TERM_UNSETTLED:
+        return evaluate_and_settle(vm, term);
+    default:
+        fault(vm, "an operand that is needed here is missing");
+    }
+}
+
+/* A name that can change in mid-run is a variable, and names nothing. */
+static uint32_t naming(const struct vm *vm, const struct term *term)
+{
+    return term->name != NO_NAME && !vm->names.at[term->name].varies ? term->name : NO_NAME;
+}
+
+struct entity *term_find_entity(struct vm *vm, struct term *term, enum role class)
+{
+    int64_t number = term_integer(vm, term);
+
+    if (term->form != TERM_CONSTANT)
+        return entity_numbered(vm, class, number);
+    return term->entity = entity_refer(vm, class, number, naming(vm, term));
+}
+
+struct block *term_find_block(struct vm *vm, struct term *term)
+{
+    struct block *block = block_numbered(vm, term_integer(vm, term), term->name);
+
+    if (term->form == TERM_CONSTANT)
+        term->block = block;
+    return block;
+}
+
+_Noreturn void fault_below(struct vm *vm, const char *what, int64_t found, int64_t least)
+{
+    if (least)
+        fault(vm, "%s must be positive, not %" PRId64, what, found);
+    fault(vm, "%s cannot be negative, but is %" PRId64, what, found);
+}
+
+static void unsettle_terms(struct vm *vm, struct term *terms, uint32_t count)
+{
+    for (uint32_t i = 0; i < count; i++)
+        term_unsettle(vm, &terms[i]);
+}
+
+void terms_unsettle_all(struct vm *vm)
+{
+    FOR_EACH (name, &vm->names)
+        name->relied_on = false;
+    FOR_EACH (procedure, &vm->program.procedures)
+        evaluator_reload(vm, procedure->code);
+    unsettle_terms(vm, vm->block_terms, vm->block_term_count);
+    for (uint32_t number = 1; vm->blocks && number <= vm_block_count(vm); number++)
+        vm->blocks[number].route = 0;
+    for (uint32_t id = 1; id < vm->entities.count; id++) {
+        struct definition *definition = (struct definition *)vm->entities.at[id];
+
+        if (class_is_defined_by_operands(definition->entity.class))
+            unsettle_terms(vm, definition->terms, definition->term_count);
+    }
+    FOR_EACH (integral, &vm->continuous.integrals)
+        unsettle_terms(vm, integral->terms, INTEGRAL_TERMS);
+    vm->has_labels = false;
+    vm->routes_until = INFINITY;
+    strings_unpin(vm);
+}
+
+void definition_bind(struct vm *vm, struct definition *definition, uint32_t command)
+{
+    const struct statement *statement = &vm->program.commands.at[command];
+    uint32_t count = statement->operand_count;
+
+    definition->terms = memory_resize(&vm->memory, definition->terms, count, sizeof(struct term));
+    definition->term_count = count;
+    definition->command = command;
+    terms_decode(vm, statement, definition->terms, count);
+}
+
+struct value typed_value(struct vm *vm, const struct entity *entity, struct value value)
+{
+    if (!class_has_types(vm, entity->class))
+        return value;
+    return range_is_real(range_of(entity->number)) ? real_value(to_real(vm, value))
+                                                   : integer_value(to_integer(vm, value));
+}
+
+struct value typed_quotient(struct vm *vm, struct value a, struct value b)
+{
+    return (a.type | b.type) == VALUE_INTEGER ? quotient_of(vm, a, b) : divide_values(vm, a, b);
+}

@@ -1,0 +1,129 @@
+#include "vm/model/watch.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+#include "vm/state/events.h"
+#include "vm/state/fault.h"
+#include "vm/state/retry.h"
+
+static void wake_watchers(struct vm *vm, uint32_t from, uint32_t to)
+{
+    if (!vm->block_watchers)
+        return;
+    retry_block_changed(vm, from);
+    retry_block_changed(vm, to);
+}
+
+double observe_horizon(const struct vm *vm)
+{
+    return vm->watch.entered && vm->clock < vm->watch.from ? nextafter(vm->watch.from, 0)
+                                                           : INFINITY;
+}
+
+bool observe_holds_up(struct vm *vm, int64_t xact, uint32_t block)
+{
+    vm->is_held_up = vm->watch.pauses && vm->watch.pauses(vm->watch.debugger, xact, block);
+    return vm->is_held_up;
+}
+
+static const char *label_of(struct vm *vm, uint32_t block)
+{
+    if (!vm->block_labels)
+        vm->block_labels = program_labels(&vm->program, &vm->memory);
+    return vm->block_labels[block] == NO_NAME ? NULL
+                                              : program_name(&vm->program, vm->block_labels[block]);
+}
+
+struct gpssvm_block observe_block(struct vm *vm, uint32_t number)
+{
+    const struct program *program = &vm->program;
+
+    if (number < 1 || number > vm_block_count(vm))
+        return (struct gpssvm_block){ 0 };
+
+    const struct statement *block = &program->blocks.at[number - 1];
+    return (struct gpssvm_block){
+        .number = number,
+        .line = block->position.line,
+        .type = verb_table[block->verb].name,
+        .file = program_text(program, program->files.at[block->position.file]),
+        .label = label_of(vm, number),
+    };
+}
+
+static bool is_logged(const struct vm *vm, struct sighting sighting)
+{
+    return sighting.is_traced || observe_host_traces(vm);
+}
+
+static void log_entry(struct vm *vm, struct sighting sighting)
+{
+    if (observe_host_traces(vm)) {
+        struct gpssvm_block block = observe_block(vm, sighting.block);
+
+        vm->watch.entered(vm->watch.tracer, vm->clock, sighting.xact, &block);
+    }
+    if (!sighting.is_traced)
+        return;
+    journal_add(vm, "Trace at clock %.15g: transaction %" PRId64 " enters %s, line %" PRIu32 ".",
+                vm->clock, sighting.xact, block_phrase(vm, sighting.block).text,
+                vm->program.blocks.at[sighting.block - 1].position.line);
+}
+
+void observe_admission(struct vm *vm, struct sighting before, uint32_t entered)
+{
+    wake_watchers(vm, before.block, entered);
+    before.block = entered;
+    if (entered && is_logged(vm, before))
+        vector_push(&vm->memory, &vm->sightings, before);
+}
+
+void observe_entry(struct vm *vm, struct sighting before, uint32_t entered)
+{
+    wake_watchers(vm, before.block, entered);
+    before.block = entered;
+    if (is_logged(vm, before))
+        log_entry(vm, before);
+    observe_flush(vm);
+}
+
+void observe_flush(struct vm *vm)
+{
+    FOR_EACH (sighting, &vm->sightings)
+        log_entry(vm, *sighting);
+    vm->sightings.count = 0;
+}
+
+void observe_halt(struct vm *vm, const char *why)
+{
+    const struct xact *next = agenda_next_to_move(vm);
+
+    vm->run.state = RUN_NONE;
+    vm->run.is_halted = true;
+    if (!next)
+        journal_add(vm, "%s at clock %.15g.", why, vm->clock);
+    else
+        journal_add(vm, "%s at clock %.15g: transaction %" PRId64 " is about to enter %s.", why,
+                    vm->clock, next->number, block_phrase(vm, next->next_block).text);
+}
+
+bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block)
+{
+    FOR_EACH (stop, &vm->run.stops) {
+        if (stop_matches(stop->xact, xact) && stop_matches(stop->block, block)) {
+            observe_halt(vm, "Stopped");
+            return true;
+        }
+    }
+    return false;
+}
+
+bool observe_meets_stop(struct vm *vm)
+{
+    const struct xact *xact = vm->active;
+    bool passes = vm->run.has_met_stop || xact->flags & XACT_INSIDE;
+
+    vm->run.has_met_stop = !passes && observe_has_met_stop(vm, xact->number, xact->next_block);
+    return vm->run.has_met_stop;
+}

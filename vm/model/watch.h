@@ -1,0 +1,58 @@
+/* Telling those who watch that a transaction has entered a block: retry chains that wait on a
+ * block's counts, traces, and the host. While anyone watches, blocks run one at a time. */
+#ifndef VM_MODEL_WATCH_H
+#define VM_MODEL_WATCH_H
+
+#include "vm/state/vm.h"
+
+static inline bool observe_host_traces(const struct vm *vm)
+{
+    return vm->watch.entered && vm->clock >= vm->watch.from && vm->clock <= vm->watch.until;
+}
+
+static inline bool observe_is_needed(const struct vm *vm)
+{
+    return vm->block_watchers || vm->may_trace || vm->run.stops.count || vm->watch.pauses ||
+           observe_host_traces(vm);
+}
+
+/* The last time that the clock may reach before the host's trace begins. */
+double observe_horizon(const struct vm *vm);
+
+/* Whether the host wants a pause for that transaction at that block. */
+bool observe_holds_up(struct vm *vm, int64_t xact, uint32_t block);
+
+struct gpssvm_block observe_block(struct vm *vm, uint32_t number);
+
+/* What is known of a transaction before it tries a block, after which it may be gone. */
+static inline struct sighting observe_before(const struct xact *xact)
+{
+    return (struct sighting){ xact->number, xact->block, xact->flags & XACT_TRACED };
+}
+
+/* A waiter has been let into a block. Its line waits for that of the block that let it in. */
+void observe_admission(struct vm *vm, struct sighting before, uint32_t entered);
+
+/* The active transaction has entered a block. */
+void observe_entry(struct vm *vm, struct sighting before, uint32_t entered);
+
+/* Writes the lines that are waiting. */
+void observe_flush(struct vm *vm);
+
+/* 0 matches anything. */
+static inline bool stop_matches(int64_t wanted, int64_t found)
+{
+    return !wanted || wanted == found;
+}
+
+/* Whether the active transaction, which is about to try a block, meets a stop condition.
+ * Then the run is over, and the journal says where. */
+bool observe_meets_stop(struct vm *vm);
+
+/* The same for a block that the transaction has entered from inside another. */
+bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block);
+
+/* Ends the START or STEP, with a line in the journal that begins with `why`. */
+void observe_halt(struct vm *vm, const char *why);
+
+#endif

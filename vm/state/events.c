@@ -1,0 +1,134 @@
+#include "vm/state/events.h"
+
+#include <inttypes.h>
+
+/* The index of the first event that has not been taken. */
+static uint32_t first_unspent(const struct future *future)
+{
+    return future->root_is_spent ? 2 : 1;
+}
+
+static void drop_cancelled(struct vm *vm)
+{
+    struct future *future = &vm->future;
+    uint32_t kept = 0;
+
+    for (uint32_t at = first_unspent(future); at <= future->count; at++) {
+        if (!agenda_is_cancelled(vm, future->heap[at]))
+            future->heap[++kept] = future->heap[at];
+    }
+    future_rebuild(future, kept);
+}
+
+void agenda_cancel(struct vm *vm, struct xact *xact)
+{
+    future_reserve(&vm->memory, &vm->future, vm->xacts.slots.capacity + 1);
+    xact->remaining = xact->due - vm->clock;
+    xact->place = PLACE_FROZEN;
+    vm->careless_until = 0;
+    if (++vm->future.cancelled > vm->future.count / 2)
+        drop_cancelled(vm);
+}
+
+void agenda_keep_orders_small(struct vm *vm)
+{
+    struct future *future = &vm->future;
+
+    if (future->next_order <= INT32_MAX)
+        return;
+    drop_cancelled(vm);
+    /* A sorted array is a heap. */
+    events_sort(future->heap + 1, future->count);
+    for (future->next_order = 0; future->next_order < future->count; future->next_order++) {
+        struct event *event = &future->heap[future->next_order + 1];
+
+        *event = event_make(event_time(*event), future->next_order, event_xact(*event));
+        xact_at(vm, event_xact(*event))->order = future->next_order;
+    }
+}
+
+size_t agenda_future_count(const struct vm *vm)
+{
+    return vm->future.count - vm->future.root_is_spent - vm->future.cancelled;
+}
+
+struct event *agenda_first_events(const struct vm *vm, struct memory *memory, size_t most,
+                                  size_t *count)
+{
+    /* Whenever twice as many as wanted have gathered, the later half goes, and bars the rest. */
+    const struct future *future = &vm->future;
+    size_t total = agenda_future_count(vm);
+    size_t room = most < total / 2 ? 2 * most + 1 : total + 1;
+    struct event *events = memory_resize(memory, NULL, room, sizeof *events);
+    struct event bar = { .time = NEVER_BITS };
+
+    *count = 0;
+    for (uint32_t at = first_unspent(future); most && at <= future->count; at++) {
+        struct event event = future->heap[at];
+
+        if (!event_precedes(event, bar) || (future->cancelled && agenda_is_cancelled(vm, event)))
+            continue;
+        events[(*count)++] = event;
+        if (*count == room) {
+            events_sort(events, room);
+            *count = most;
+            bar = events[most];
+        }
+    }
+    events_sort_many(memory, events, *count);
+    *count = *count < most ? *count : most;
+    return events;
+}
+
+static bool has_fixed_delay(const struct block *block)
+{
+    return (block->verb == BLOCK_ADVANCE || block->verb == BLOCK_GENERATE) &&
+           block->terms[0].form == TERM_CONSTANT && block->terms[1].form == TERM_EMPTY;
+}
+
+struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block)
+{
+    if (!vm->lost_delays)
+        vm->lost_delays =
+            memory_zeroed(&vm->memory, vm_block_count(vm) + 2, sizeof *vm->lost_delays);
+    return &vm->lost_delays[block];
+}
+
+/* How many delays in a row the block has now lost. */
+static int64_t count_loss(struct vm *vm, const struct block *block)
+{
+    struct lost_delays *lost = agenda_lost_delays(vm, block->number);
+
+    lost->count = block->entries == lost->entries + 1 ? lost->count + 1 : 1;
+    lost->entries = block->entries;
+    return lost->count;
+}
+
+/* In any long run, some draw from a continuous distribution is tiny, and losing it is only
+ * rounding. That does not excuse a delay that a report could show, nor all of a block's. */
+static bool loss_matters(struct vm *vm, double delay)
+{
+    enum { LONGEST_SERIES_BY_CHANCE = 200 };
+
+    return delay >= 0.001 || (vm->block && (has_fixed_delay(vm->block) ||
+                                            count_loss(vm, vm->block) > LONGEST_SERIES_BY_CHANCE));
+}
+
+void agenda_check_odd_delay(struct vm *vm, double delay)
+{
+    if (delay < 0)
+        fault(vm, "the time increment %.15g is negative", delay);
+    if (!isfinite(vm->clock + delay))
+        fault(vm, "arithmetic overflow: the time increment is too large");
+    if (vm->run.told_of_lost_delay || !loss_matters(vm, delay))
+        return;
+    vm->run.told_of_lost_delay = true;
+
+    struct position place = fault_position(vm);
+    vm_note(vm,
+            "%s:%" PRIu32
+            ": warning: a delay of %.15g is lost, as the clock has 16 digits and stands at "
+            "%.15g; times measured from here on are too short",
+            program_text(&vm->program, vm->program.files.at[place.file]), place.line, delay,
+            vm->clock);
+}

@@ -1,0 +1,105 @@
+/* Putting transactions on the two event chains, and taking them off the future one. */
+#ifndef VM_STATE_EVENTS_H
+#define VM_STATE_EVENTS_H
+
+#include <float.h>
+#include <math.h>
+
+#include "vm/state/fault.h"
+#include "vm/state/xact.h"
+
+/* For dialects that keep no turns. */
+static ALWAYS_INLINE void agenda_line_up(struct vm *vm, struct handle xact, enum among_peers place)
+{
+    current_join(&vm->memory, &vm->current, (struct ready){ xact.index, xact.at->priority }, place);
+    xact.at->place = PLACE_CURRENT;
+}
+
+static ALWAYS_INLINE void agenda_join_current(struct vm *vm, struct handle xact,
+                                              enum among_peers place)
+{
+    agenda_line_up(vm, xact, place);
+    xact.at->turn = vm->scan.next_turn++;
+}
+
+/* Whether anything can move without the clock. */
+static ALWAYS_INLINE bool agenda_has_ready(const struct vm *vm)
+{
+    return vm->active || vm->current.first || vm->scan.woken.count;
+}
+
+/* Null if nothing can. For messages: under GPSS/H it may be another of those that are ready. */
+static inline struct xact *agenda_next_to_move(const struct vm *vm)
+{
+    if (vm->active || !agenda_has_ready(vm))
+        return vm->active;
+    return xact_at(vm, vm->scan.woken.count ? vm->scan.woken.at[0].xact : vm->current.first);
+}
+
+/* Lets a transaction move now, behind its peers. If it outranks the active one, that yields. */
+static ALWAYS_INLINE void agenda_ready(struct vm *vm, struct xact *xact)
+{
+    agenda_join_current(vm, handle_of(vm, xact), BEHIND_PEERS);
+    if (vm->active && UNLIKELY(xact->priority > vm->active->priority))
+        scheduler_interrupt(vm);
+}
+
+static ALWAYS_INLINE bool agenda_is_outranked(const struct vm *vm)
+{
+    return vm->active && vm->current.first && vm->current.first_priority > vm->active->priority &&
+           !vm->traits->rescans;
+}
+
+/* The active transaction's priority has changed. */
+static ALWAYS_INLINE void agenda_check_outranked(struct vm *vm)
+{
+    if (agenda_is_outranked(vm))
+        scheduler_interrupt(vm);
+}
+
+/* Lets it move at a finite time, no earlier than now. */
+static ALWAYS_INLINE void agenda_schedule(struct vm *vm, struct handle xact, double time)
+{
+    uint32_t order = vm->future.next_order++;
+
+    xact.at->due = time;
+    xact.at->order = order;
+    xact.at->place = PLACE_FUTURE;
+    future_insert(&vm->future, event_make(time, order, xact.index));
+}
+
+struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block);
+void agenda_check_odd_delay(struct vm *vm, double delay);
+
+/* The clock after a delay. Warns if the delay matters, but is too short to move the clock.
+ * Errors: it is negative, or the time overflows. */
+static ALWAYS_INLINE double agenda_time_after(struct vm *vm, double delay)
+{
+    double time = vm->clock + delay;
+
+    if (UNLIKELY(time > vm->clock ? time > DBL_MAX : delay != 0))
+        agenda_check_odd_delay(vm, delay);
+    return time;
+}
+
+/* Takes a transaction off the future chain, and leaves it frozen with its remaining time.
+ * Its event stays in the heap until it comes to the top, or until such events are most of it. */
+void agenda_cancel(struct vm *vm, struct xact *xact);
+
+static inline bool agenda_is_cancelled(const struct vm *vm, struct event event)
+{
+    const struct xact *xact = xact_at(vm, event_xact(event));
+
+    return xact->place != PLACE_FUTURE || xact->order != event_order(event);
+}
+
+/* Numbers the events afresh, in the same order, before their 32-bit orders can run out. */
+void agenda_keep_orders_small(struct vm *vm);
+
+size_t agenda_future_count(const struct vm *vm);
+
+/* The first `most` events in order, in an array that the caller frees. */
+struct event *agenda_first_events(const struct vm *vm, struct memory *memory, size_t most,
+                                  size_t *count);
+
+#endif

@@ -1,0 +1,213 @@
+#include "vm/state/fault.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "vm/state/entity.h"
+#include "vm/state/events.h"
+
+static void append_list(struct vm *vm, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
+static void append(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
+
+static void append_list(struct vm *vm, const char *format, va_list arguments)
+{
+    size_t used = strlen(vm->message);
+
+    vsnprintf(vm->message + used, sizeof vm->message - used, format, arguments);
+}
+
+static void append(struct vm *vm, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    append_list(vm, format, arguments);
+    va_end(arguments);
+}
+
+static void append_position(struct vm *vm, struct position position)
+{
+    append(vm, "%s:", program_text(&vm->program, vm->program.files.at[position.file]));
+    if (position.line)
+        append(vm, "%" PRIu32 ":", position.line);
+}
+
+static bool is_block(const struct vm *vm, uint32_t number)
+{
+    return number >= 1 && number <= vm_block_count(vm);
+}
+
+static bool is_in_block(const struct vm *vm)
+{
+    return vm->block && vm->block != vm->one_shot && is_block(vm, vm->block->number);
+}
+
+struct position fault_position(const struct vm *vm)
+{
+    if (is_in_block(vm))
+        return vm->program.blocks.at[vm->block->number - 1].position;
+    if (vm->run.command < vm->program.commands.count)
+        return vm->program.commands.at[vm->run.command].position;
+    return (struct position){ 0 };
+}
+
+static void append_procedure(struct vm *vm)
+{
+    const struct procedure *procedure =
+        &vm->program.procedures.at[vector_last(&vm->frames)->procedure];
+    size_t at = (size_t)(vm->instruction - vm->code.at);
+    struct position position = procedure->position;
+
+    /* An experiment that waits for its commands stands at their DoCommand. */
+    if (at - procedure->code.first >= procedure->code.length)
+        at = vm->run.experiment.resume_at - 1;
+    if (at - procedure->code.first < procedure->code.length)
+        position.line = vm->program.code.at[at].line;
+    append(vm, "\n");
+    append_position(vm, position);
+    append(vm, " note: in %s %s", procedure->is_experiment ? "experiment" : "procedure",
+           program_name(&vm->program, procedure->name));
+}
+
+void fault_describe(struct vm *vm, const char *cause)
+{
+    vm->message[0] = '\0';
+    append_position(vm, fault_position(vm));
+    append(vm, " error: %s [", cause);
+    if (is_in_block(vm))
+        append(vm, "%s, ", block_phrase(vm, vm->block->number).text);
+    if (vm->block && vm->active && vm->active->number)
+        append(vm, "transaction %" PRId64 ", ", vm->active->number);
+    append(vm, "clock %.15g]", vm->clock);
+    if (vm->frames.count)
+        append_procedure(vm);
+}
+
+void fault_add_note(struct vm *vm, uint32_t block, const char *format, ...)
+{
+    va_list arguments;
+
+    append(vm, "\n");
+    append_position(vm, is_block(vm, block) ? vm->program.blocks.at[block - 1].position
+                                            : (struct position){ 0 });
+    append(vm, " note: ");
+    va_start(arguments, format);
+    append_list(vm, format, arguments);
+    va_end(arguments);
+}
+
+_Noreturn void fault_raise(struct vm *vm)
+{
+    memory_abandon(&vm->memory);
+}
+
+_Noreturn void fault(struct vm *vm, const char *format, ...)
+{
+    char cause[MESSAGE_SIZE / 2];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(cause, sizeof cause, format, arguments);
+    va_end(arguments);
+    fault_describe(vm, cause);
+    fault_raise(vm);
+}
+
+_Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct entity *entity,
+                              int64_t wanted, int64_t held)
+{
+    fault(vm,
+          "cannot %s %s with %" PRId64 " %s: it holds %" PRId64
+          ", so its content would be negative",
+          verb, entity_phrase(vm, entity).text, wanted, wanted == 1 ? "unit" : "units", held);
+}
+
+_Noreturn void refuse_request(struct vm *vm, const char *format, ...)
+{
+    va_list arguments;
+
+    vm->message[0] = '\0';
+    va_start(arguments, format);
+    append_list(vm, format, arguments);
+    va_end(arguments);
+    memory_abandon(&vm->memory);
+}
+
+void vm_note(struct vm *vm, const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (vm->host.note)
+        vm->host.note(vm->host.context, text);
+}
+
+struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t number, uint32_t name)
+{
+    struct phrase shown = shown_name(vm, class, number, name), phrase;
+
+    if (!*shown.text)
+        snprintf(phrase.text, sizeof phrase.text, "%s %" PRId64, role_names[class], number);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%s %.*s", role_names[class],
+                 4 * MAX_NAME_CHARACTERS, shown.text);
+    return phrase;
+}
+
+struct phrase entity_phrase(const struct vm *vm, const struct entity *entity)
+{
+    return numbered_phrase(vm, entity->class, entity->number, entity->name);
+}
+
+struct phrase block_phrase(const struct vm *vm, uint32_t number)
+{
+    struct phrase phrase = { "no block" };
+
+    if (is_block(vm, number))
+        snprintf(phrase.text, sizeof phrase.text, "block %" PRIu32 " (%s)", number,
+                 verb_table[vm->blocks[number].verb].name);
+    return phrase;
+}
+
+_Noreturn void stall_fault(struct vm *vm)
+{
+    if (!vm->block && !vm->frames.count && agenda_has_ready(vm))
+        vm->block = &vm->blocks[agenda_next_to_move(vm)->next_block];
+    fault(vm,
+          "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
+          "endless loop here; if it is not, raise --max-stall",
+          vm->host.max_stall);
+}
+
+void stall_ask_host(struct vm *vm)
+{
+    enum gpssvm_urge urge = vm->host.urge ? vm->host.urge(vm->host.context) : GPSSVM_GO_ON;
+
+    if (urge == GPSSVM_PAUSE && vm->block && vm->block != vm->one_shot) {
+        vm->is_held_up = true;
+        scheduler_interrupt(vm);
+    } else if (urge == GPSSVM_GIVE_UP) {
+        vm->run.is_given_up = true;
+        fault(vm, "the run was interrupted here, in a loop where it cannot be paused or saved");
+    }
+}
+
+_Noreturn void fault_exit(struct vm *vm)
+{
+    vm->run.is_exiting = true;
+    memory_abandon(&vm->memory);
+}
+
+void journal_add(struct vm *vm, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *line = memory_vformat(&vm->memory, format, arguments);
+    va_end(arguments);
+    results_add_line(&vm->memory, &vm->results, line);
+    memory_free(&vm->memory, line);
+}

@@ -1,0 +1,191 @@
+#include "vm/state/results.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#define TRANSACTION_COLUMNS \
+    "number", "name", "priority", "time", "assembly_set", "current", "next", "parameters"
+
+const struct section_info section_table[SECTION_COUNT] = {
+    [SECTION_CLOCK] = { "clock", { "start", "end" } },
+    [SECTION_NAMES] = { "names", { "name", "value" } },
+    [SECTION_BLOCKS] = { "blocks",
+                         { "number", "name", "type", "file", "line", "entries", "current",
+                           "retry" } },
+    [SECTION_FACILITIES] = { "facilities",
+                             { "number", "name", "entries", "utilization", "average_time",
+                               "available", "owner", "pending", "interrupted", "retry", "delay" } },
+    [SECTION_QUEUES] = { "queues",
+                         { "number", "name", "max", "content", "entries", "zero_entries",
+                           "average_content", "average_time", "average_nonzero_time", "retry" } },
+    [SECTION_STORAGES] = { "storages",
+                           { "number", "name", "capacity", "remaining", "min", "max", "entries",
+                             "available", "average_content", "utilization", "retry", "delay" } },
+    [SECTION_TABLES] = { "tables",
+                         { "number", "name", "entries", "mean", "std_dev", "retry", "classes" } },
+    [SECTION_USER_CHAINS] = { "user_chains",
+                              { "number", "name", "size", "retry", "average_content", "entries",
+                                "max", "average_time" } },
+    [SECTION_TRANSACTION_GROUPS] = { "transaction_groups", { "number", "name", "size", "retry" } },
+    [SECTION_NUMERIC_GROUPS] = { "numeric_groups", { "number", "name", "size", "retry" } },
+    [SECTION_LOGIC_SWITCHES] = { "logic_switches", { "number", "name", "value", "retry" } },
+    [SECTION_SAVEVALUES] = { "savevalues", { "number", "name", "value", "retry" } },
+    [SECTION_MATRICES] = { "matrices", { "number", "name", "retry", "dimensions", "values" } },
+    [SECTION_CURRENT_CHAIN] = { "current_chain", { TRANSACTION_COLUMNS } },
+    [SECTION_FUTURE_CHAIN] = { "future_chain", { TRANSACTION_COLUMNS } },
+    [SECTION_CLASSES] = { "classes", { "lower", "upper", "frequency", "cumulative_percent" } },
+    [SECTION_DIMENSIONS] = { "dimensions", { "size" } },
+    [SECTION_ELEMENTS] = { "values", { "offset", "value" } },
+    [SECTION_PARAMETERS] = { "parameters", { "number", "name", "value" } },
+};
+
+const char *const report_statuses[] = {
+    [REPORT_COMPLETE] = "complete",
+    [REPORT_ERROR_STOP] = "error_stop",
+    [REPORT_STOPPED_EARLY] = "stopped_early",
+};
+
+unsigned section_width(enum report_section section)
+{
+    unsigned width = 1;
+
+    while (section_table[section].columns[width])
+        width++;
+    return width;
+}
+
+void results_add_line(struct memory *memory, struct results *results, const char *text)
+{
+    vector_reserve(memory, &results->journal, 1);
+
+    char *line = memory_copy(memory, text, strlen(text));
+    results->journal.at[results->journal.count++] = line;
+}
+
+struct setting *results_latest_setting(const struct results *results, const char *name)
+{
+    for (uint32_t index = results->settings.count; index--;) {
+        if (strcmp(results->settings.at[index].name, name) == 0)
+            return &results->settings.at[index];
+    }
+    return NULL;
+}
+
+void report_free(struct memory *memory, struct report *report)
+{
+    vector_free(memory, &report->characters);
+    history_free(memory, &report->history);
+    for (enum report_section section = 0; section < SECTION_COUNT; section++)
+        vector_free(memory, &report->sections[section].cells);
+}
+
+uint32_t report_row_count(const struct report *report, enum report_section section)
+{
+    return report->sections[section].cells.count / section_width(section);
+}
+
+bool report_lacks_section(const struct report *report, enum report_section section)
+{
+    return section < SECTION_CURRENT_CHAIN && report->sections[section].omitted;
+}
+
+struct row report_row(const struct report *report, enum report_section section, uint32_t index)
+{
+    const struct cell *cells = report->sections[section].cells.at;
+
+    return (struct row){ report, section, cells + (size_t)index * section_width(section) };
+}
+
+struct row report_inner_row(const struct report *report, struct cell rows, uint32_t index)
+{
+    return report_row(report, rows.section, rows.rows.first + index);
+}
+
+const char *report_text(const struct report *report, struct cell cell)
+{
+    return report->characters.at + cell.text;
+}
+
+struct cell row_cell(struct row row, const char *key)
+{
+    const char *const *columns = section_table[row.section].columns;
+
+    for (unsigned column = 0; columns[column]; column++) {
+        if (strcmp(columns[column], key) == 0)
+            return row.cells[column];
+    }
+    return (struct cell){ .kind = CELL_NONE };
+}
+
+double row_number(struct row row, const char *key)
+{
+    struct cell cell = row_cell(row, key);
+
+    return cell.kind == CELL_INTEGER ? (double)cell.integer
+           : cell.kind == CELL_REAL  ? cell.real
+                                     : NAN;
+}
+
+struct cell row_identity(struct row row)
+{
+    struct cell name = row_cell(row, "name");
+
+    return name.kind == CELL_NONE ? row_cell(row, "number") : name;
+}
+
+struct row_label row_label(struct row row)
+{
+    struct cell identity = row_identity(row);
+    struct row_label label;
+
+    if (identity.kind == CELL_TEXT)
+        snprintf(label.text, sizeof label.text, "%s", report_text(row.report, identity));
+    else
+        snprintf(label.text, sizeof label.text, "%" PRId64, identity.integer);
+    return label;
+}
+
+struct matrix_shape row_matrix_shape(struct row matrix)
+{
+    struct cell sizes = row_cell(matrix, "dimensions");
+    struct matrix_shape shape = { .dimensions = sizes.rows.count };
+
+    shape.spans[shape.dimensions] = 1;
+    for (uint32_t i = shape.dimensions; i-- > 0;)
+        shape.spans[i] =
+            shape.spans[i + 1] * report_inner_row(matrix.report, sizes, i).cells[0].integer;
+    return shape;
+}
+
+struct matrix_indices element_indices(const struct matrix_shape *shape, struct row element,
+                                      char separator)
+{
+    int64_t offset = row_cell(element, "offset").integer;
+    struct matrix_indices indices = { "" };
+    char *end = indices.text;
+
+    for (uint32_t i = 0; i < shape->dimensions; i++) {
+        if (i)
+            *end++ = separator;
+        end += sprintf(end, "%" PRId64, offset % shape->spans[i] / shape->spans[i + 1] + 1);
+    }
+    return indices;
+}
+
+static bool is_empty_class(struct row table, struct cell classes, uint32_t index)
+{
+    return row_number(report_inner_row(table.report, classes, index), "frequency") == 0;
+}
+
+struct cell table_used_classes(struct row table)
+{
+    struct cell classes = row_cell(table, "classes");
+
+    for (; classes.rows.count && is_empty_class(table, classes, 0); classes.rows.count--)
+        classes.rows.first++;
+    while (classes.rows.count && is_empty_class(table, classes, classes.rows.count - 1))
+        classes.rows.count--;
+    return classes;
+}

@@ -1,0 +1,246 @@
+/* How things went over one measurement period: samples at evenly spaced times. */
+#ifndef VM_STATE_RESULTS_H
+#define VM_STATE_RESULTS_H
+
+#include "common/base/memory.h"
+#include "common/program/language.h"
+#include "common/program/program.h"
+
+/* A long period has from half this many samples to all of them. */
+enum { MOST_SAMPLES = 200 };
+
+enum curve_kind { CURVE_OF_PLOT, CURVE_OF_QUEUE, CURVE_OF_STORAGE, CURVE_KIND_COUNT };
+
+/* A plot's values are its expression's, or NaN. Those of a queue or a storage are the areas under
+ * its content so far, so that any two give the exact mean between them. */
+struct curve {
+    enum curve_kind kind;
+    int64_t number; /* of the entity; of a plot, its index */
+    double values[MOST_SAMPLES + 1];
+};
+
+/* Transactions that were in a block as the period began. They count among its entries. */
+struct carry {
+    uint32_t block;
+    int64_t count;
+};
+
+/* All zeros is none. */
+struct history {
+    double start, step; /* sample i is of the time start + i * step... */
+    double end;         /* but in a report, the last is of this time */
+    uint32_t count;
+    VECTOR(struct curve) curves;
+
+    /* Whether the carries are known, and nothing but the model's blocks has moved transactions. */
+    bool conserves_flow;
+    VECTOR(struct carry) carries;
+};
+
+static inline double history_time(const struct history *history, uint32_t sample)
+{
+    return sample + 1 == history->count ? history->end : history->start + sample * history->step;
+}
+
+/* The mean content of a queue or a storage between two samples. */
+static inline double history_mean(const struct history *history, const struct curve *curve,
+                                  uint32_t from, uint32_t to)
+{
+    return (curve->values[to] - curve->values[from]) /
+           (history_time(history, to) - history_time(history, from));
+}
+
+static inline void history_free(struct memory *memory, struct history *history)
+{
+    vector_free(memory, &history->curves);
+    vector_free(memory, &history->carries);
+    *history = (struct history){ 0 };
+}
+
+/* What a run has produced: journal lines, and reports as tables of plain cells.
+ * Nothing here points into the simulation, and every output format is a writer of these. */
+
+enum report_section {
+    SECTION_CLOCK, /* one row */
+    SECTION_NAMES,
+    SECTION_BLOCKS,
+    SECTION_FACILITIES,
+    SECTION_QUEUES,
+    SECTION_STORAGES,
+    SECTION_TABLES,
+    SECTION_USER_CHAINS,
+    SECTION_TRANSACTION_GROUPS,
+    SECTION_NUMERIC_GROUPS,
+    SECTION_LOGIC_SWITCHES,
+    SECTION_SAVEVALUES,
+    SECTION_MATRICES,
+    SECTION_CURRENT_CHAIN,
+    SECTION_FUTURE_CHAIN,
+
+    /* The rows of these belong to a cell of the sections above. */
+    SECTION_CLASSES,
+    SECTION_DIMENSIONS,
+    SECTION_ELEMENTS, /* all but the zeros, by offset from 0, with the last index fastest */
+    SECTION_PARAMETERS,
+
+    SECTION_COUNT,
+    TOP_SECTION_COUNT = SECTION_CLASSES,
+};
+
+enum { MAX_COLUMNS = 16 };
+
+struct section_info {
+    const char *key;
+    const char *columns[MAX_COLUMNS]; /* keys, up to a null */
+};
+
+extern const struct section_info section_table[SECTION_COUNT];
+
+unsigned section_width(enum report_section section);
+
+enum cell_kind {
+    CELL_NONE, /* no name, no limit, or an unspecified value */
+    CELL_INTEGER,
+    CELL_REAL,
+    CELL_TEXT,
+    CELL_ROWS,
+};
+
+/* Consecutive rows of one section. */
+struct rows {
+    uint32_t first, count;
+};
+
+struct cell {
+    enum cell_kind kind;
+    enum report_section section; /* of the rows */
+    union {
+        int64_t integer;
+        double real;
+        uint32_t text; /* an offset into the report's characters */
+        struct rows rows;
+    };
+};
+
+struct report_table {
+    VECTOR(struct cell) cells; /* row after row */
+    uint64_t omitted; /* rows left out at the end: of a long chain, or for lack of memory */
+};
+
+enum report_cause { REPORT_COMPLETE, REPORT_ERROR_STOP, REPORT_STOPPED_EARLY };
+
+/* By cause, as JSON and CSV spell it. */
+extern const char *const report_statuses[];
+
+/* Of an incomplete report, what its run did. */
+static inline const char *report_shortfall(enum report_cause cause)
+{
+    return cause == REPORT_ERROR_STOP ? "ended in an error stop" : "was stopped early";
+}
+
+struct report {
+    enum report_cause cause;
+    uint32_t lines_before;   /* journal lines that came before it */
+    VECTOR(char) characters; /* texts, each ending in a NUL; they need not be UTF-8 */
+    struct report_table sections[SECTION_COUNT];
+    struct history history; /* only the latest reports keep theirs */
+};
+
+/* A value that the host has put in place of the model's. */
+struct setting {
+    char *name, *text;
+    struct cell number; /* CELL_NONE unless the text is just that */
+    bool is_late;       /* the run had begun, and had come this far: */
+    double clock;
+    uint32_t reports_before;
+};
+
+/* All zeros is empty. */
+struct results {
+    VECTOR(struct setting) settings; /* in order; only a late one repeats a name */
+    VECTOR(char *) journal;
+    VECTOR(struct report) reports;
+};
+
+void results_add_line(struct memory *memory, struct results *results, const char *text);
+
+/* Null if that name has not been set. */
+struct setting *results_latest_setting(const struct results *results, const char *name);
+
+void report_free(struct memory *memory, struct report *report);
+
+struct row {
+    const struct report *report;
+    enum report_section section;
+    const struct cell *cells;
+};
+
+uint32_t report_row_count(const struct report *report, enum report_section section);
+/* Whether a report that had to be made in any case had no room for that section. */
+bool report_lacks_section(const struct report *report, enum report_section section);
+struct row report_row(const struct report *report, enum report_section section, uint32_t index);
+/* One of the rows that a CELL_ROWS holds. */
+struct row report_inner_row(const struct report *report, struct cell rows, uint32_t index);
+const char *report_text(const struct report *report, struct cell cell);
+
+/* CELL_NONE if the row's section has no such column. */
+struct cell row_cell(struct row row, const char *key);
+/* NaN unless that cell is a number. */
+double row_number(struct row row, const char *key);
+
+/* Its name, or else its number. */
+struct cell row_identity(struct row row);
+
+struct row_label {
+    char text[4 * MAX_NAME_CHARACTERS + 1];
+};
+
+/* The same, as text. */
+struct row_label row_label(struct row row);
+
+struct matrix_shape {
+    uint32_t dimensions;
+    int64_t spans[MAX_DIMENSIONS + 1]; /* elements in the whole, in a row of it, ..., and 1 */
+};
+
+struct matrix_shape row_matrix_shape(struct row matrix);
+
+struct matrix_indices {
+    char text[MAX_DIMENSIONS * sizeof ",9223372036854775807"];
+};
+
+/* From 1, as in "2,3". */
+struct matrix_indices element_indices(const struct matrix_shape *shape, struct row element,
+                                      char separator);
+
+/* A table's classes, from the first with entries to the last. */
+struct cell table_used_classes(struct row table);
+
+/* The state of the time series. */
+
+enum { MOST_PLOTS = 64, MOST_FOLLOWED = 2000 /* queues and storages */ };
+
+/* It stays outside the model's program, so that its names do not become the model's. */
+struct plot {
+    char *text;
+    struct program program; /* it ends in a SHOW command */
+};
+
+/* Between changes of a content, its samples follow from its level. So they are worked out only when
+ * that has changed, or when they are wanted, and a queue at rest costs next to nothing. */
+struct follower {
+    const struct level *level;
+    int64_t content; /* these three as the level had them at the last sample */
+    double area, since;
+    uint32_t known; /* samples that are in its curve already */
+};
+
+/* All zeros is off. */
+struct series {
+    struct history history; /* of the present period */
+    VECTOR(struct plot) plots;
+    VECTOR(struct follower) followers; /* one for each curve after those of the plots */
+    uint32_t entities_seen; /* those with lower ids have their curve, if they are to get one */
+};
+
+#endif

@@ -1,0 +1,117 @@
+#include "vm/state/scan.h"
+
+#include "vm/state/chain.h"
+#include "vm/state/xact.h"
+
+static ALWAYS_INLINE void push_woken(struct vm *vm, struct standing standing)
+{
+    vector_reserve(&vm->memory, &vm->scan.woken, 1);
+
+    struct standing *heap = vm->scan.woken.at;
+    size_t at = vm->scan.woken.count++;
+    for (; at && standing_precedes(standing, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = standing;
+}
+
+static ALWAYS_INLINE uint32_t pop_woken(struct scan *scan)
+{
+    struct standing *heap = scan->woken.at;
+    uint32_t first = heap[0].xact;
+    size_t count = --scan->woken.count, at = 0;
+
+    if (!count)
+        return first;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += standing_precedes(heap[child + 1], heap[child]);
+        if (!standing_precedes(heap[child], heap[count]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return first;
+}
+
+void scan_enlist(struct vm *vm, struct handle xact)
+{
+    if (xact.at->place == PLACE_WOKEN)
+        push_woken(vm, standing_of(xact));
+    else
+        vector_push(&vm->memory, &vm->scan.passed, xact.index);
+}
+
+uint32_t scan_take(struct vm *vm)
+{
+    struct scan *scan = &vm->scan;
+    struct standing untried = { xact_at(vm, vm->current.first)->turn, vm->current.first_priority,
+                                0 };
+
+    if (!scan->woken.count || (vm->current.first && standing_precedes(untried, scan->woken.at[0])))
+        return current_take(&vm->current);
+
+    uint32_t index = pop_woken(scan);
+    scan->origin = xact_at(vm, index)->waits_on;
+    return index;
+}
+
+void scan_restart(struct vm *vm)
+{
+    while (vm->scan.passed.count) {
+        struct handle xact = handle_at(vm, vm->scan.passed.at[--vm->scan.passed.count]);
+
+        xact.at->place = PLACE_WOKEN;
+        scan_enlist(vm, xact);
+    }
+}
+
+void scan_wake(struct vm *vm, struct xact *xact)
+{
+    struct handle waiter = handle_of(vm, xact);
+    bool is_passed = vm->active && standing_precedes(standing_of(waiter), vm->scan.position);
+
+    xact->place = is_passed ? PLACE_PASSED : PLACE_WOKEN;
+    xact->waits_on = 0;
+    scan_enlist(vm, waiter);
+}
+
+void scan_pause(struct vm *vm, struct xact *xact)
+{
+    xact->place = PLACE_WOKEN;
+    xact->waits_on = 0;
+    scan_enlist(vm, handle_of(vm, xact));
+}
+
+static ALWAYS_INLINE void insert_in_order(struct vm *vm, struct xact *xact, struct chain *chain)
+{
+    struct standing standing = chain_standing(vm, xact);
+
+    if (LIKELY(!chain->last ||
+               !standing_precedes(standing, chain_standing(vm, xact_at(vm, chain->last)))))
+        chain_insert(vm, chain, xact, 0);
+    else
+        chain_insert(vm, chain, xact, chain_first_behind(vm, chain, standing));
+}
+
+void scan_wait(struct vm *vm, struct xact *xact, struct chain *chain)
+{
+    record_for_writing(vm, xact)->turn = xact->turn; /* the links will take its room */
+    insert_in_order(vm, xact, chain);
+}
+
+void scan_resort(struct vm *vm, struct xact *xact, struct chain *chain)
+{
+    chain_remove(vm, chain, xact);
+    insert_in_order(vm, xact, chain);
+}
+
+void scan_bring_back(struct vm *vm, struct chain *chain, uint32_t index)
+{
+    struct handle waiter = handle_at(vm, index);
+    struct record *record = record_at(vm, waiter.at->record);
+
+    chain_remove(vm, chain, waiter.at);
+    record->extra_demand = 0;
+    waiter.at->turn = record->turn;
+    waiter.at->place = PLACE_WOKEN;
+    push_woken(vm, standing_of(waiter));
+}

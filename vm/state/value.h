@@ -1,0 +1,63 @@
+/* What a parameter, a savevalue, a matrix element or a name can hold. */
+#ifndef VM_STATE_VALUE_H
+#define VM_STATE_VALUE_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Zeroed memory holds integer zeros, and or-ing two types tells whether both are numbers. */
+enum value_type { VALUE_INTEGER, VALUE_REAL, VALUE_STRING, VALUE_UNSPECIFIED };
+
+struct value {
+    uint64_t type; /* an enum value_type; were it narrower, the load of a copy would stall */
+    union {
+        int64_t integer;
+        double real;    /* finite */
+        int64_t string; /* index into the VM's strings */
+    };
+};
+
+static inline struct value integer_value(int64_t integer)
+{
+    return (struct value){ .type = VALUE_INTEGER, .integer = integer };
+}
+
+static inline struct value real_value(double real)
+{
+    return (struct value){ .type = VALUE_REAL, .real = real };
+}
+
+static inline struct value unspecified_value(void)
+{
+    return (struct value){ .type = VALUE_UNSPECIFIED };
+}
+
+/* For a value that has just been stored: one wide load of two narrow stores would stall. */
+static inline void value_copy(struct value *to, const struct value *from)
+{
+    to->type = from->type;
+    to->integer = from->integer;
+}
+
+static inline bool value_is_number(struct value value)
+{
+    return value.type <= VALUE_REAL;
+}
+
+static inline double number_as_real(struct value number)
+{
+    return number.type == VALUE_INTEGER ? (double)number.integer : number.real;
+}
+
+static inline bool real_fits_integer(double real)
+{
+    return real >= -0x1p63 && real < 0x1p63;
+}
+
+/* An integer, unless it is too large for one. */
+static inline struct value truncated_value(double real)
+{
+    return real_fits_integer(real) ? integer_value((int64_t)real) : real_value(real);
+}
+
+#endif

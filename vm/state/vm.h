@@ -1,0 +1,302 @@
+/* The whole state of one simulation. */
+#ifndef VM_STATE_VM_H
+#define VM_STATE_VM_H
+
+#include "common/program/program.h"
+#include "vm/gpssvm.h"
+#include "vm/state/current.h"
+#include "vm/state/entity_types.h"
+#include "vm/state/future.h"
+#include "vm/state/results.h"
+
+enum name_state { NAME_IS_UNUSED, NAME_IS_NUMBERED, NAME_IS_ASSIGNED, NAME_IS_LABEL };
+
+struct name_value {
+    struct value value; /* unspecified while it is unused */
+    uint8_t state;      /* an enum name_state */
+    bool varies;        /* it can change in the middle of a run */
+    bool relied_on;     /* its value has been copied into a quick form */
+    uint32_t procedure; /* index + 1, or 0 */
+    uint32_t integral;  /* the same */
+};
+
+/* The line of a file that a string is, or is cut from. */
+struct string_origin {
+    uint32_t input; /* the file's number among the inputs; 0 for any other string */
+    uint32_t line;
+};
+
+struct string {
+    char *bytes; /* followed by a NUL; null in a free slot */
+    size_t length;
+    struct string_origin origin;
+    bool is_live, is_pinned;
+};
+
+struct strings {
+    VECTOR(struct string) slots;
+    VECTOR(uint32_t) free_slots;
+    size_t allowance; /* bytes that may be made before the next collection */
+};
+
+enum { MOST_FRAMES = 100000 };
+
+/* A call of a PLUS procedure that has not returned. */
+struct frame {
+    uint32_t procedure;
+    uint32_t locals;    /* index into the stack */
+    uint32_t return_to; /* index into the code */
+};
+
+struct xact_pool {
+    VECTOR(struct xact) slots;
+    uint32_t first_free;
+    int64_t last_number;
+
+    VECTOR(uint64_t) records;
+    uint32_t record_words;
+    uint32_t direct_parameters; /* slots in each record */
+    uint32_t parameter_of_slot[MOST_DIRECT_PARAMETERS];
+    VECTOR(struct overflow) overflows;
+    VECTOR(uint32_t) free_overflows;
+
+    VECTOR(struct membership) memberships;
+    uint32_t first_free_membership;
+
+    /* Derived, and kept only once something has needed them. */
+    struct map by_number;
+    struct rank *ranks;
+    uint32_t rank_capacity;
+};
+
+/* See scan.h. */
+struct scan {
+    VECTOR(struct standing) woken; /* a heap */
+    VECTOR(uint32_t) passed;
+    uint64_t next_turn;
+    struct standing position;   /* of the active transaction */
+    uint32_t origin;            /* the entity that it had waited for, or 0 */
+    bool restarts;              /* it has changed a status */
+    bool has_priority_preempts; /* the model has a PREEMPT with PR */
+};
+
+/* Commands that are still to be carried out, as indices into the program's. */
+struct span {
+    uint32_t next, end;
+};
+
+enum run_state {
+    RUN_NONE,     /* between commands */
+    RUN_COUNTING, /* a START is using up its termination count */
+    RUN_STEPPING, /* a STEP is using up its block entries */
+    RUN_STATE_COUNT,
+};
+
+/* 0 matches any. */
+struct stop_condition {
+    int64_t xact;
+    uint32_t block;
+};
+
+/* How long the program's arrays were. */
+struct program_mark {
+    uint32_t commands, procedures, operands, code, strings;
+    uint32_t characters, names, files;
+};
+
+struct experiment {
+    bool is_running;
+    bool is_evaluating; /* rather than waiting for its commands */
+    uint32_t conducted_by;
+    uint32_t resume_at;       /* index into the code; its frames and values are the VM's */
+    struct span commands;     /* of the last DoCommand */
+    struct program_mark mark; /* from before that */
+};
+
+/* A transaction in a block, for a trace. */
+struct sighting {
+    int64_t xact;
+    uint32_t block;
+    bool is_traced;
+};
+
+/* What commands have done since the last report. Each outweighs those before it. */
+enum since_report {
+    SINCE_REPORT_NOTHING,
+    SINCE_REPORT_CHANGES,
+    SINCE_REPORT_RESET, /* or CLEAR OFF: the statistics are gone */
+    SINCE_REPORT_CLEAR, /* the stored values too */
+    SINCE_REPORT_VALUES_AFTER_CLEAR,
+};
+
+struct run {
+    enum run_state state;
+    bool wants_report;
+    int64_t termination_count;
+    int64_t first_count; /* as the START gave it */
+    double start_clock;  /* when it did */
+    double time_limit;   /* of GPSS/PC's SIMULATE; 0 for none */
+    uint32_t command;    /* the one being carried out */
+    VECTOR(struct span) queue;
+    uint32_t queue_head;
+    struct experiment experiment;
+    VECTOR(struct stop_condition) stops;
+    uint64_t step_until; /* block entries */
+    bool has_met_stop;   /* so the next attempt passes */
+    bool is_halted;      /* in mid-run, and no report has shown that state */
+    bool is_cold;        /* the last run has not outlasted the warm-up */
+    bool is_exiting;     /* work is being abandoned for Exit, not for an error */
+    bool told_of_related_seeds, told_of_used_period, told_of_lost_delay;
+    bool is_given_up; /* at the host's urging, which ends it as an error stop does */
+    bool failed;      /* an error stop has ended everything */
+
+    /* Not saved: they serve hosts that want only statistics. */
+    enum since_report since_report;
+    bool told_of_several_runs;
+};
+
+/* Tells a run that makes no progress. */
+struct stall {
+    double clock;        /* when last looked at */
+    uint64_t work;       /* done since it moved */
+    uint64_t next_check; /* in block entries */
+};
+
+/* A block's latest unbroken series of delays that were too short to move the clock. */
+struct lost_delays {
+    int64_t count;
+    int64_t entries; /* the block's, at the last of them */
+};
+
+enum { MESSAGE_SIZE = 4096 };
+
+struct vm {
+    /* What every block touches comes first. */
+    double clock;
+    /* Block entries before the scheduler looks up from its work. This is the one flag that serves
+     * pauses, yielding, tracing and the end of a run: scheduler_interrupt empties it. */
+    int64_t fuel;
+    struct xact *active;  /* or null */
+    struct xact *subject; /* whose attributes SNAs read: the active one, a member, or null */
+    struct block *block;  /* the one being entered; null in a command */
+    struct block *blocks; /* by number; before the first and after the last stands a dummy */
+    /* By block: the transactions in it, but for the active one. These counts are kept up only
+     * once an SNA has asked for one; until then census_take works them out. */
+    uint32_t *resting;
+    int64_t *created;  /* by block: the transactions that a GENERATE with a limit has made */
+    bool has_labels;   /* the blocks' agree with their routes */
+    bool is_elaborate; /* see scheduler_end_plainness */
+    bool keeps_census;
+    bool has_upkeep;         /* between transactions: the census, or GPSS/H's scan */
+    double horizon;          /* the clock moves past this only the slow way */
+    uint64_t careless_until; /* before this time, as bits, the first event needs no closer look */
+    struct future future;
+    struct current current;
+    struct xact_pool xacts;
+    struct scan scan;
+
+    uint64_t entries_at_empty;       /* all block entries so far, once the fuel is used up */
+    double reset_clock;              /* at the last RESET or CLEAR */
+    double period_start;             /* of the statistics: then, or at the end of the warm-up */
+    int64_t *earlier_entries;        /* by block; see warmup.h */
+    double routes_until;             /* past this, the clock is too coarse for some block's route */
+    struct lost_delays *lost_delays; /* by block; made when first needed */
+    struct run run;
+    struct stall stall;
+
+    VECTOR(struct entity *) entities; /* by id */
+    struct registry registries[REGISTRY_COUNT];
+    struct stream *block_stream, *tie_stream;
+    struct entity *clock_entity;
+    struct generator generator;
+    VECTOR(struct meeting) meetings;
+    uint32_t first_free_meeting;
+
+    VECTOR(struct name_value) names;
+    VECTOR(uint32_t) numbered_names; /* by automatic number, from the first */
+    struct strings strings;
+    struct files files;
+    struct continuous continuous;
+
+    /* The evaluator. */
+    VECTOR(struct quick_instruction) code;
+    VECTOR(struct value) stack;
+    VECTOR(struct frame) frames;
+    const struct quick_instruction *instruction; /* the last one begun */
+    uint32_t nesting;
+
+    /* Scratch for one block or one move of the clock. */
+    VECTOR(struct entity *) consulted; /* by a test that may have to wait */
+    bool recording;                    /* SNAs add to `consulted` */
+    bool probing;                      /* TRANSFER BOTH or ALL is trying a block */
+    bool chose_destination;
+    VECTOR(struct event) tied;
+    VECTOR(uint32_t) tie_tree;
+    VECTOR(struct sighting) sightings;
+    struct block one_shot[2]; /* a block given as a command, and what stands for its next */
+    struct gpssvm_watch watch;
+    bool is_held_up;        /* the watch has asked for a pause */
+    uint32_t *block_labels; /* by block: a name, or NO_NAME; made when first needed */
+    bool may_trace;
+    uint32_t block_watchers; /* places on the retry chains of blocks */
+
+    struct term *block_terms;
+    uint32_t block_term_count;
+    struct program program; /* the image, and whatever was added at run time */
+    const struct dialect_traits *traits;
+    struct gpssvm_options options;
+    struct gpssvm_host host;
+    struct results results;
+    struct series series;
+    struct memory memory;
+    char message[MESSAGE_SIZE];
+};
+
+static inline uint32_t vm_block_count(const struct vm *vm)
+{
+    return vm->program.blocks.count;
+}
+
+static inline double vm_period_length(const struct vm *vm)
+{
+    return vm->clock - vm->period_start;
+}
+
+/* When GPSS/PC's SIMULATE ends the run, or infinity. */
+static inline double vm_time_limit(const struct vm *vm)
+{
+    return vm->run.time_limit > 0 ? vm->reset_clock + vm->run.time_limit : __builtin_inf();
+}
+
+static inline uint64_t vm_block_entries(const struct vm *vm)
+{
+    return vm->entries_at_empty - (uint64_t)vm->fuel;
+}
+
+/* Makes the scheduler look up after the present block. */
+static inline void scheduler_interrupt(struct vm *vm)
+{
+    vm->entries_at_empty = vm_block_entries(vm);
+    vm->fuel = 0;
+}
+
+/* Makes the scheduler look up before the clock next moves. */
+static inline void scheduler_distrust_clock(struct vm *vm)
+{
+    vm->horizon = -1;
+    vm->careless_until = 0;
+}
+
+/* Many models are plain: they have no priorities, memberships, preemption, breakdowns, EXECUTE,
+ * indexed chains or census. Fused routes rely on that, so whatever brings one of these in says so.
+ */
+static inline void scheduler_end_plainness(struct vm *vm)
+{
+    if (LIKELY(vm->is_elaborate))
+        return;
+    vm->is_elaborate = true;
+    vm->has_labels = false;
+    scheduler_interrupt(vm);
+}
+
+#endif
