@@ -3,12 +3,16 @@
 # How far the analyzer follows each function. Its own default, 225000, takes three times as long.
 ANALYZER_NODES ?= 30000
 
-.PHONY: lint check-format format
+.PHONY: lint check-format check-layers format
 
-lint: check-format $(patsubst %.c,$(BUILD)/lint/%.o,$(filter %.c,$(CODE)))
+lint: check-format check-layers $(patsubst %.c,$(BUILD)/lint/%.o,$(filter %.c,$(CODE)))
 
 check-format: | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(CODE)
+
+check-layers: $(call objects,$(call sources,asm/ common/ vm/))
+	@echo '  LINT  layers'
+	@tools/make/layers $(BUILD)/obj $(call sources,asm/ common/ vm/)
 
 format: | $(AFTER_DEPS)
 	@clang-format -i $(CODE)

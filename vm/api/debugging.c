@@ -60,7 +60,7 @@ struct gpssvm *gpssvm_copy(struct gpssvm *handle)
 static void translate(struct vm *vm, void *context)
 {
     struct call *call = context;
-    struct span span = interject_translate(vm, call->origin, call->text);
+    struct span span = interactive_translate(vm, call->origin, call->text);
 
     *(struct gpssvm_commands *)call->result = (struct gpssvm_commands){ span.next, span.end };
 }
@@ -76,7 +76,7 @@ static void obey(struct vm *vm, void *context)
 {
     struct call *call = context;
 
-    *(struct gpssvm_effect *)call->result = interject_command(vm, call->number);
+    *(struct gpssvm_effect *)call->result = interactive_command(vm, call->number);
 }
 
 enum gpssvm_status gpssvm_obey(struct gpssvm *handle, uint32_t command,
@@ -99,7 +99,7 @@ static void describe_block(struct vm *vm, void *context)
 {
     struct call *call = context;
 
-    *(struct gpssvm_block *)call->result = observe_block(vm, call->number);
+    *(struct gpssvm_block *)call->result = watch_block(vm, call->number);
 }
 
 struct gpssvm_block gpssvm_block(struct gpssvm *handle, uint32_t number)
@@ -113,7 +113,7 @@ struct gpssvm_block gpssvm_block(struct gpssvm *handle, uint32_t number)
 static void find_place(struct vm *vm, void *context)
 {
     struct gpssvm_place *place = context;
-    const struct xact *next = agenda_next_to_move(vm);
+    const struct xact *next = events_next_to_move(vm);
 
     *place = (struct gpssvm_place){ .time = vm->clock,
                                     .is_active = vm->active != NULL,

@@ -323,7 +323,7 @@ static void run_commands(void *context)
     struct call *call = context;
 
     if (!commands_are_finished(call->vm))
-        survey_check(call->vm);
+        stream_uses_check(call->vm);
     call->status = commands_run(call->vm, call->pause);
     if (call->status != GPSSVM_OK)
         return;
@@ -386,7 +386,7 @@ enum gpssvm_status gpssvm_run(struct gpssvm *handle, uint64_t block_entries, dou
 
 const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **bytes, size_t *size)
 {
-    int cause = ledger_export(&handle->vm, name, bytes, size);
+    int cause = written_files_export(&handle->vm, name, bytes, size);
 
     return cause ? sandbox_explain(cause) : NULL;
 }

@@ -189,7 +189,7 @@ void command_execute(struct vm *vm, uint32_t index)
         terms_decode(vm, &command, terms, MAX_OPERANDS);
         command_handlers[command.verb](vm, &command, terms);
     }
-    observe_flush(vm);
+    watch_flush(vm);
 }
 
 void commands_enqueue(struct vm *vm, struct span commands)

@@ -71,9 +71,9 @@ void one_shot_dismiss(struct vm *vm);
 /* Commands that a debugger carries out at once, ahead of the model's own. */
 
 /* Adds the text's commands to the program, without queueing them. Refuses text that is wrong. */
-struct span interject_translate(struct vm *vm, const char *origin, const char *text);
+struct span interactive_translate(struct vm *vm, const char *origin, const char *text);
 
 /* As gpssvm_obey describes it. */
-struct gpssvm_effect interject_command(struct vm *vm, uint32_t index);
+struct gpssvm_effect interactive_command(struct vm *vm, uint32_t index);
 
 #endif

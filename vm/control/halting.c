@@ -72,7 +72,7 @@ void command_halt(struct vm *vm, const struct statement *command, struct term *t
 
 void halting_end_step(struct vm *vm)
 {
-    observe_halt(vm, "Stepped");
+    watch_halt(vm, "Stepped");
 }
 
 void halting_recover(struct vm *vm)
@@ -83,7 +83,7 @@ void halting_recover(struct vm *vm)
     vm->subject = vm->active;
     vm->block = NULL;
     vm->nesting = 0;
-    vm->recording = vm->probing = vm->run.is_exiting = false;
+    vm->recording = vm->is_trying = vm->run.is_exiting = false;
     command_halt(vm, NULL, NULL);
 }
 
@@ -135,11 +135,11 @@ static void enter_once(struct vm *vm, struct block *block)
     block[0].number = vm->active->next_block - 1;
     block[1].number = vm->active->next_block;
     retry_forget(vm);
-    vm->probing = true;
+    vm->is_trying = true;
 
     const struct block *next = block_run(vm, vm->active, block);
     struct xact *xact = vm->active;
-    vm->probing = false;
+    vm->is_trying = false;
     if (!next && xact->place == PLACE_ACTIVE)
         fault(vm, "the %s refuses entry, and a block given as a command cannot be waited for",
               verb_table[block->verb].name);
@@ -169,7 +169,7 @@ void one_shot_dismiss(struct vm *vm)
 {
     if (!vm->active || vm->active->number)
         return;
-    xact_destroy(vm, handle_of(vm, vm->active));
+    xact_destroy(vm, xact_ref_of(vm, vm->active));
     vm->active = vm->subject = NULL;
 }
 
@@ -199,7 +199,7 @@ void one_shot_run(struct vm *vm, const struct statement *statement)
     vm->block = NULL;
 }
 
-struct span interject_translate(struct vm *vm, const char *origin, const char *text)
+struct span interactive_translate(struct vm *vm, const char *origin, const char *text)
 {
     char why[MESSAGE_SIZE];
     struct span commands;
@@ -220,7 +220,7 @@ struct span interject_translate(struct vm *vm, const char *origin, const char *t
 }
 
 /* The condition is the debugger's to keep, but OFF removes the model's own too. */
-static struct gpssvm_effect interject_stop(struct vm *vm, uint32_t index)
+static struct gpssvm_effect interactive_stop(struct vm *vm, uint32_t index)
 {
     const struct statement command = vm->program.commands.at[index];
     uint32_t stops = vm->run.stops.count;
@@ -239,14 +239,14 @@ static struct gpssvm_effect interject_stop(struct vm *vm, uint32_t index)
                                    .block = given.block };
 }
 
-static struct gpssvm_effect interject(struct vm *vm, uint32_t index)
+static struct gpssvm_effect obey_at_once(struct vm *vm, uint32_t index)
 {
     enum verb verb = vm->program.commands.at[index].verb;
     bool is_finished = commands_are_finished(vm);
     struct gpssvm_effect effect = { .changes_run = verb != COMMAND_SHOW };
 
     if (verb == COMMAND_STOP)
-        return interject_stop(vm, index);
+        return interactive_stop(vm, index);
     command_execute(vm, index);
     switch (verb) {
     case COMMAND_STEP:
@@ -273,14 +273,14 @@ static struct gpssvm_effect interject(struct vm *vm, uint32_t index)
     return effect;
 }
 
-struct gpssvm_effect interject_command(struct vm *vm, uint32_t index)
+struct gpssvm_effect interactive_command(struct vm *vm, uint32_t index)
 {
     uint32_t under_way = vm->run.command;
 
     if (index >= vm->program.commands.count)
         refuse_request(vm, "there is no such command");
 
-    struct gpssvm_effect effect = interject(vm, index);
+    struct gpssvm_effect effect = obey_at_once(vm, index);
     if (effect.wish == GPSSVM_WISH_NONE || effect.wish == GPSSVM_WISH_STOP_OFF)
         vm->run.command = under_way;
     return effect;

@@ -29,7 +29,7 @@ static NO_INLINE uint32_t take_event_with_care(struct vm *vm, struct event event
     struct future *future = &vm->future;
 
     if (event_time(event) > vm->horizon || future_first_is_tied(future) ||
-        (future->cancelled && agenda_is_cancelled(vm, event)))
+        (future->cancelled && events_is_cancelled(vm, event)))
         return ties_move_clock(vm) ? current_take(&vm->current) : 0;
     __builtin_prefetch(xact_at(vm, event_xact(future->heap[2])));
     __builtin_prefetch(xact_at(vm, event_xact(future->heap[3])));
@@ -37,7 +37,7 @@ static NO_INLINE uint32_t take_event_with_care(struct vm *vm, struct event event
 }
 
 /* The bits of the first time that needs care. */
-static ALWAYS_INLINE uint64_t careless_limit(const struct vm *vm)
+static ALWAYS_INLINE uint64_t fast_limit(const struct vm *vm)
 {
     if (vm->horizon < 0 || vm->future.cancelled || vm->future.count > FUTURE_LARGE)
         return 0;
@@ -45,7 +45,7 @@ static ALWAYS_INLINE uint64_t careless_limit(const struct vm *vm)
 }
 
 /* False if the clock would pass the horizon. */
-static ALWAYS_INLINE bool take_next(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE bool take_next(struct vm *vm, struct mover *mover)
 {
     uint32_t index;
 
@@ -54,12 +54,12 @@ static ALWAYS_INLINE bool take_next(struct vm *vm, struct lane *lane)
     } else {
         struct event event = future_first(&vm->future);
 
-        if (LIKELY(event.time < vm->careless_until) && LIKELY(!future_first_is_tied(&vm->future)))
+        if (LIKELY(event.time < vm->fast_until) && LIKELY(!future_first_is_tied(&vm->future)))
             index = take_lone_event(vm, event);
         else if (!(index = take_event_with_care(vm, event)))
             return false;
     }
-    lane->xact = handle_at(vm, index);
+    mover->xact = xact_ref_at(vm, index);
     return true;
 }
 
@@ -67,32 +67,32 @@ static ALWAYS_INLINE uint32_t take_ready(struct vm *vm)
 {
     uint32_t index = vm->traits->rescans ? scan_take(vm) : current_take(&vm->current);
 
-    census_remove(vm, xact_at(vm, index));
+    block_counts_remove(vm, xact_at(vm, index));
     return index;
 }
 
 static ALWAYS_INLINE void end_turn(struct vm *vm, const struct xact *xact)
 {
-    census_add(vm, xact);
+    block_counts_add(vm, xact);
     if (vm->traits->rescans)
         scan_end_turn(vm);
 }
 
 /* take_next, for a run that has more to do between transactions. */
-static ALWAYS_INLINE bool take_next_with_upkeep(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE bool end_turn_and_take_next(struct vm *vm, struct mover *mover)
 {
-    end_turn(vm, lane->xact.at);
-    if (lane->fuel <= 0)
+    end_turn(vm, mover->xact.at);
+    if (mover->fuel <= 0)
         return false;
     if (vm->current.first || vm->scan.woken.count) {
-        lane->xact = handle_at(vm, take_ready(vm));
+        mover->xact = xact_ref_at(vm, take_ready(vm));
         return true;
     }
-    if (vm->scan.passed.count || !take_next(vm, lane))
+    if (vm->scan.passed.count || !take_next(vm, mover))
         return false;
-    if (lane->xact.at->place == PLACE_FUTURE)
-        lane->xact.at->turn = vm->scan.next_turn++;
-    census_remove(vm, lane->xact.at);
+    if (mover->xact.at->place == PLACE_FUTURE)
+        mover->xact.at->turn = vm->scan.next_turn++;
+    block_counts_remove(vm, mover->xact.at);
     return true;
 }
 
@@ -117,57 +117,57 @@ static NO_INLINE void decide(struct vm *vm, struct block *block, const void *con
                      block->number, labels);
 }
 
-static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct lane *lane,
+static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct mover *mover,
                                               const void *const *labels)
 {
-    struct block *block = lane->block;
+    struct block *block = mover->block;
 
-    activate(vm, lane->xact.at);
+    activate(vm, mover->xact.at);
     vm->block = block;
-    vm->fuel = lane->fuel;
-    lane->block = run_handler(vm, lane->xact.at, block);
+    vm->fuel = mover->fuel;
+    mover->block = run_handler(vm, mover->xact.at, block);
     if (UNLIKELY(block->route == ROUTE_UNDECIDED))
         decide(vm, block, labels);
-    lane->xact.at = vm->active; /* the pool may have moved */
-    lane->fuel = vm->fuel;
+    mover->xact.at = vm->active; /* the pool may have moved */
+    mover->fuel = vm->fuel;
     deactivate(vm);
-    return lane->block ? MOVED_ON : STOPPED;
+    return mover->block ? MOVED_ON : STOPPED;
 }
 
 /* What the tables of routes and fusions are written in. */
 #define NO_ENTITY NULL
-#define KNOWN known_entity(lane->block)
-#define POINTED(class) pointed_entity(vm, lane, ROLE_##class)
+#define KNOWN known_entity(mover->block)
+#define POINTED(class) pointed_entity(vm, mover, ROLE_##class)
 
-#define ROUTE(name, entity, guard, step)                                            \
-    static ALWAYS_INLINE enum outcome take_##name(struct vm *vm, struct lane *lane) \
-    {                                                                               \
-        void *it = (entity);                                                        \
-        (void)it, (void)vm;                                                         \
-        return (guard) ? (step) : DECLINED;                                         \
+#define ROUTE(name, entity, guard, step)                                              \
+    static ALWAYS_INLINE enum outcome take_##name(struct vm *vm, struct mover *mover) \
+    {                                                                                 \
+        void *it = (entity);                                                          \
+        (void)it, (void)vm;                                                           \
+        return (guard) ? (step) : DECLINED;                                           \
     }
 #include "vm/engine/routes.def"
 #undef ROUTE
 
-#define FUSION(name, step, ...)                                                     \
-    static ALWAYS_INLINE enum outcome take_##name(struct vm *vm, struct lane *lane) \
-    {                                                                               \
-        return LIKELY(lane->fuel >= MOST_FUSED) ? (step) : DECLINED;                \
+#define FUSION(name, step, ...)                                                       \
+    static ALWAYS_INLINE enum outcome take_##name(struct vm *vm, struct mover *mover) \
+    {                                                                                 \
+        return LIKELY(mover->fuel >= MOST_FUSED) ? (step) : DECLINED;                 \
     }
 #include "vm/engine/fusions.def"
 #undef FUSION
 
 /* Each route jumps to the next itself, so that each jump is predicted apart. */
-#define GO_ON(step, otherwise)        \
-    switch (step) {                   \
-    case MOVED_ON:                    \
-        if (UNLIKELY(lane.fuel <= 0)) \
-            goto out_of_fuel;         \
-        goto *lane.block->label;      \
-    case STOPPED:                     \
-        goto stopped;                 \
-    case DECLINED:                    \
-        goto otherwise;               \
+#define GO_ON(step, otherwise)         \
+    switch (step) {                    \
+    case MOVED_ON:                     \
+        if (UNLIKELY(mover.fuel <= 0)) \
+            goto out_of_fuel;          \
+        goto *mover.block->label;      \
+    case STOPPED:                      \
+        goto stopped;                  \
+    case DECLINED:                     \
+        goto otherwise;                \
     }
 
 void burst_run(struct vm *vm)
@@ -182,44 +182,44 @@ void burst_run(struct vm *vm)
 #undef FUSION
 #undef ROUTE
     };
-    struct lane lane = { .fuel = vm->fuel };
+    struct mover mover = { .fuel = vm->fuel };
 
     if (!vm->has_labels)
         label_blocks(vm, 0, vm_block_count(vm) + 1, labels);
     vm->has_labels = true;
-    vm->careless_until = careless_limit(vm);
-    lane.xact = handle_at(vm, vm->active ? xact_index(vm, vm->active) : take_ready(vm));
+    vm->fast_until = fast_limit(vm);
+    mover.xact = xact_ref_at(vm, vm->active ? xact_index(vm, vm->active) : take_ready(vm));
     deactivate(vm);
 
 moving:
-    lane.block = &vm->blocks[lane.xact.at->next_block];
-    goto *lane.block->label;
+    mover.block = &vm->blocks[mover.xact.at->next_block];
+    goto *mover.block->label;
 
-#define FUSION(name, ...) route_##name : GO_ON(take_##name(vm, &lane), unfused)
+#define FUSION(name, ...) route_##name : GO_ON(take_##name(vm, &mover), unfused)
 #include "vm/engine/fusions.def"
 #undef FUSION
 
 unfused:
-    goto *labels[lane.block->route];
+    goto *labels[mover.block->route];
 
-#define ROUTE(name, ...) route_##name : GO_ON(take_##name(vm, &lane), general)
+#define ROUTE(name, ...) route_##name : GO_ON(take_##name(vm, &mover), general)
 #include "vm/engine/routes.def"
 #undef ROUTE
 
 general:
-    GO_ON(run_general(vm, &lane, labels), general)
+    GO_ON(run_general(vm, &mover, labels), general)
 
 stopped:
-    if (UNLIKELY(vm->has_upkeep) ? take_next_with_upkeep(vm, &lane)
-                                 : LIKELY(lane.fuel > 0) && take_next(vm, &lane))
+    if (UNLIKELY(vm->has_work_between_turns) ? end_turn_and_take_next(vm, &mover)
+                                             : LIKELY(mover.fuel > 0) && take_next(vm, &mover))
         goto moving;
-    vm->fuel = lane.fuel;
+    vm->fuel = mover.fuel;
     return;
 
 out_of_fuel:
-    lane.xact.at->next_block = lane.block->number;
-    activate(vm, lane.xact.at);
-    vm->fuel = lane.fuel;
+    mover.xact.at->next_block = mover.block->number;
+    activate(vm, mover.xact.at);
+    vm->fuel = mover.fuel;
 }
 
 void burst_rest(struct vm *vm)
@@ -234,33 +234,31 @@ void burst_step(struct vm *vm)
 {
     if (!vm->active)
         activate(vm, xact_at(vm, take_ready(vm)));
-    if (observe_holds_up(vm, vm->active->number, vm->active->next_block) ||
-        observe_meets_stop(vm)) {
+    if (watch_holds_up(vm, vm->active->number, vm->active->next_block) || watch_meets_stop(vm)) {
         scheduler_interrupt(vm);
         return;
     }
 
-    struct sighting before = observe_before(vm->active);
+    struct block_entry before = watch_before(vm->active);
     uint64_t entries = vm_block_entries(vm);
     struct block *tried = vm->block = &vm->blocks[vm->active->next_block];
     const struct block *next = run_handler(vm, vm->active, tried);
     uint32_t entered = vm_block_entries(vm) != entries ? vm->block->number : 0;
 
     if (entered)
-        observe_entry(vm, before, entered);
+        watch_entry(vm, before, entered);
     if (next)
         vm->active->next_block = next->number;
     else
         burst_rest(vm);
     /* Which block a TRANSFER BOTH or ALL or an EXECUTE leads to is known only afterwards. */
     if (entered && entered != tried->number &&
-        (observe_has_met_stop(vm, before.xact, entered) ||
-         observe_holds_up(vm, before.xact, entered)))
+        (watch_has_met_stop(vm, before.xact, entered) || watch_holds_up(vm, before.xact, entered)))
         scheduler_interrupt(vm);
 }
 
 void burst_yield(struct vm *vm)
 {
-    agenda_join_current(vm, handle_of(vm, vm->active), AHEAD_OF_PEERS);
+    events_join_current(vm, xact_ref_of(vm, vm->active), AHEAD_OF_PEERS);
     burst_rest(vm);
 }

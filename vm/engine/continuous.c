@@ -512,7 +512,7 @@ static void fire(struct vm *vm, struct integral *integral, unsigned threshold)
 
     struct xact *xact = xact_create(vm, 0, block->number).at;
     xact->mark = vm->clock;
-    agenda_ready(vm, xact);
+    events_ready(vm, xact);
 }
 
 void thresholds_fire(struct vm *vm)

@@ -100,7 +100,7 @@ bool thresholds_sample(struct vm *vm, enum sample sample);
  * crossed and come back, which only a shorter step can tell. */
 bool thresholds_survey(struct vm *vm, double from, double to);
 
-/* Follows the survey. Cuts the step short at the first crossing, if there is one. */
+/* Follows the uses. Cuts the step short at the first crossing, if there is one. */
 void thresholds_locate(struct vm *vm, double from, double to);
 
 /* Starts a transaction for each threshold that the step has crossed.

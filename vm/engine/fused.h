@@ -7,112 +7,112 @@
 #include "vm/engine/blocks/steps.h"
 #include "vm/engine/routes.h"
 
-static ALWAYS_INLINE bool can_line_up(const struct vm *vm, const struct lane *lane,
+static ALWAYS_INLINE bool can_line_up(const struct vm *vm, const struct mover *mover,
                                       const struct queue *queue, const struct facility *facility)
 {
-    return can_queue(lane, PLAIN, queue) && can_seize(vm, lane, PLAIN, facility);
+    return can_queue(mover, PLAIN, queue) && can_seize(vm, mover, PLAIN, facility);
 }
 
-static ALWAYS_INLINE enum outcome do_line_up(struct vm *vm, struct lane *lane, enum policy policy,
+static ALWAYS_INLINE enum outcome do_line_up(struct vm *vm, struct mover *mover, enum policy policy,
                                              struct queue *queue, struct facility *facility)
 {
-    do_queue(vm, lane, queue);
-    return do_seize(vm, lane, policy, facility);
+    do_queue(vm, mover, queue);
+    return do_seize(vm, mover, policy, facility);
 }
 
 /* QUEUE, SEIZE */
-static ALWAYS_INLINE enum outcome fused_known_line(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE enum outcome fused_known_line(struct vm *vm, struct mover *mover)
 {
-    struct queue *queue = known_entity(lane->block);
-    struct facility *facility = known_entity(lane->block + 1);
+    struct queue *queue = known_entity(mover->block);
+    struct facility *facility = known_entity(mover->block + 1);
 
-    return can_line_up(vm, lane, queue, facility) ? do_line_up(vm, lane, PLAIN, queue, facility)
-                                                  : DECLINED;
+    return can_line_up(vm, mover, queue, facility) ? do_line_up(vm, mover, PLAIN, queue, facility)
+                                                   : DECLINED;
 }
 
-static ALWAYS_INLINE enum outcome fused_pointed_line(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE enum outcome fused_pointed_line(struct vm *vm, struct mover *mover)
 {
-    int64_t number = pointed_number(vm, lane);
+    int64_t number = pointed_number(vm, mover);
     struct queue *queue = (struct queue *)entity_lookup(vm, ROLE_QUEUE, number);
     struct facility *facility = (struct facility *)entity_lookup(vm, ROLE_FACILITY, number);
 
-    return can_line_up(vm, lane, queue, facility) ? do_line_up(vm, lane, PLAIN, queue, facility)
-                                                  : DECLINED;
+    return can_line_up(vm, mover, queue, facility) ? do_line_up(vm, mover, PLAIN, queue, facility)
+                                                   : DECLINED;
 }
 
 /* GENERATE, QUEUE, SEIZE */
-static ALWAYS_INLINE enum outcome fused_arrival(struct vm *vm, struct lane *lane,
+static ALWAYS_INLINE enum outcome fused_arrival(struct vm *vm, struct mover *mover,
                                                 enum policy policy, enum interval_kind kind)
 {
-    struct queue *queue = known_entity(lane->block + 1);
-    struct facility *facility = known_entity(lane->block + 2);
+    struct queue *queue = known_entity(mover->block + 1);
+    struct facility *facility = known_entity(mover->block + 2);
 
-    if (!can_generate(vm, lane) || !can_line_up(vm, lane, queue, facility))
+    if (!can_generate(vm, mover) || !can_line_up(vm, mover, queue, facility))
         return DECLINED;
-    do_generate(vm, lane, kind);
-    return do_line_up(vm, lane, policy, queue, facility);
+    do_generate(vm, mover, kind);
+    return do_line_up(vm, mover, policy, queue, facility);
 }
 
 /* SELECT MIN, QUEUE, SEIZE */
-static ALWAYS_INLINE enum outcome fused_shortest_line(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE enum outcome fused_shortest_line(struct vm *vm, struct mover *mover)
 {
-    int64_t number = selected_number(vm, lane->block, KEYWORD_MIN);
+    int64_t number = selected_number(vm, mover->block, KEYWORD_MIN);
     struct queue *queue = (struct queue *)vm->registries[ROLE_QUEUE].direct[number];
     struct facility *facility = (struct facility *)vm->registries[ROLE_FACILITY].direct[number];
 
-    if (!can_line_up(vm, lane, queue, facility))
+    if (!can_line_up(vm, mover, queue, facility))
         return DECLINED;
-    do_select(vm, lane, number);
-    return do_line_up(vm, lane, PLAIN, queue, facility);
+    do_select(vm, mover, number);
+    return do_line_up(vm, mover, PLAIN, queue, facility);
 }
 
 /* QUEUE, ENTER */
-static ALWAYS_INLINE enum outcome fused_storage_line(struct vm *vm, struct lane *lane)
+static ALWAYS_INLINE enum outcome fused_storage_line(struct vm *vm, struct mover *mover)
 {
-    struct queue *queue = known_entity(lane->block);
-    struct storage *storage = known_entity(lane->block + 1);
+    struct queue *queue = known_entity(mover->block);
+    struct storage *storage = known_entity(mover->block + 1);
 
-    if (!can_queue(lane, PLAIN, queue) || !can_enter(vm, lane, PLAIN, storage))
+    if (!can_queue(mover, PLAIN, queue) || !can_enter(vm, mover, PLAIN, storage))
         return DECLINED;
-    do_queue(vm, lane, queue);
-    return do_enter(vm, lane, PLAIN, storage);
+    do_queue(vm, mover, queue);
+    return do_enter(vm, mover, PLAIN, storage);
 }
 
 /* DEPART, ADVANCE */
-static ALWAYS_INLINE enum outcome fused_service(struct vm *vm, struct lane *lane,
+static ALWAYS_INLINE enum outcome fused_service(struct vm *vm, struct mover *mover,
                                                 struct queue *queue, enum interval_kind kind)
 {
-    if (!can_depart(lane, PLAIN, queue))
+    if (!can_depart(mover, PLAIN, queue))
         return DECLINED;
-    do_depart(vm, lane, queue);
-    return do_advance(vm, lane, kind);
+    do_depart(vm, mover, queue);
+    return do_advance(vm, mover, kind);
 }
 
-/* RELEASE, TERMINATE. The new owner is next to move, and takes over the lane without passing
+/* RELEASE, TERMINATE. The new owner is next to move, and takes over the mover without passing
  * through the current chain. */
-static ALWAYS_INLINE enum outcome fused_exit(struct vm *vm, struct lane *lane,
+static ALWAYS_INLINE enum outcome fused_exit(struct vm *vm, struct mover *mover,
                                              struct facility *facility)
 {
-    if (UNLIKELY(vm->current.first) || !can_release(vm, lane, PLAIN, facility) ||
-        !can_terminate(vm, lane, lane->block + 1, 1))
+    if (UNLIKELY(vm->current.first) || !can_release(vm, mover, PLAIN, facility) ||
+        !can_terminate(vm, mover, mover->block + 1, 1))
         return DECLINED;
     if (!facility->delay.first) {
-        do_release(vm, lane, PLAIN, facility);
-        return do_terminate(vm, lane);
+        do_release(vm, mover, PLAIN, facility);
+        return do_terminate(vm, mover);
     }
 
     struct block *after = &vm->blocks[xact_at(vm, facility->delay.first)->next_block + 1];
-    struct handle heir = do_hand_over(vm, lane, PLAIN, facility);
-    lane_pass(lane);
-    do_terminate(vm, lane);
-    lane->xact = heir;
-    lane->block = after;
+    struct xact_ref heir = do_hand_over(vm, mover, PLAIN, facility);
+    mover_pass(mover);
+    do_terminate(vm, mover);
+    mover->xact = heir;
+    mover->block = after;
     return MOVED_ON;
 }
 
 /* The same in GPSS/H, where the first waiter is next to move if nobody else is ready, and would
  * then take the facility at its SEIZE. */
-static ALWAYS_INLINE enum outcome fused_scanning_exit(struct vm *vm, struct lane *lane,
+static ALWAYS_INLINE enum outcome fused_scanning_exit(struct vm *vm, struct mover *mover,
                                                       struct facility *facility)
 {
     const struct xact *waiter = xact_at(vm, facility->delay.first);
@@ -120,9 +120,9 @@ static ALWAYS_INLINE enum outcome fused_scanning_exit(struct vm *vm, struct lane
     if (!facility->delay.first ||
         UNLIKELY(vm->scan.woken.count || vm->scan.origin ||
                  vm->blocks[waiter->next_block].route != ROUTE_SEIZE_SCANNING) ||
-        fused_exit(vm, lane, facility) == DECLINED)
+        fused_exit(vm, mover, facility) == DECLINED)
         return DECLINED;
-    lane->xact.at->turn = record_at(vm, lane->xact.at->record)->turn;
+    mover->xact.at->turn = record_at(vm, mover->xact.at->record)->turn;
     vm->scan.origin = facility->entity.id;
     vm->scan.restarts = true;
     return MOVED_ON;

@@ -70,7 +70,7 @@ void period_begin(struct vm *vm, enum counts counts)
     vm->period_start = vm->clock;
     if (counts == COUNTS_RESTART)
         vm->reset_clock = vm->clock;
-    census_take(vm);
+    block_counts_take(vm);
     for (uint32_t number = 1; number <= vm_block_count(vm); number++)
         restart(&vm->blocks[number].entries, &vm->earlier_entries[number],
                 block_current_count(vm, &vm->blocks[number]), counts);

@@ -10,7 +10,7 @@
 /* Variables may be circular, or double the work at each level. */
 enum { DEEPEST_STACK = 256, MOST_INSTRUCTIONS = 4096, MOST_NESTING = 64 };
 
-struct probe {
+struct plotting {
     struct vm *vm;
     const struct program *plot;
     struct moment moment;
@@ -32,7 +32,7 @@ static const char *sna_objection(enum sna sna)
     return "needs an active transaction";
 }
 
-const char *probe_objection(const struct instruction *instruction)
+const char *instruction_objection(const struct instruction *instruction)
 {
     switch (instruction->opcode) {
     case OP_SNA:
@@ -54,22 +54,23 @@ const char *probe_objection(const struct instruction *instruction)
     }
 }
 
-static _Noreturn void give_up(struct probe *probe)
+static _Noreturn void give_up(struct plotting *plotting)
 {
-    memory_abandon(&probe->vm->memory);
+    memory_abandon(&plotting->vm->memory);
 }
 
-static struct value pop(struct probe *probe)
+static struct value pop(struct plotting *plotting)
 {
-    return probe->stack[--probe->depth];
+    return plotting->stack[--plotting->depth];
 }
 
 /* The cubic that has the step's values and slopes at both its ends. */
-static double interpolate(const struct probe *probe, const struct integral *integral, double end)
+static double interpolate(const struct plotting *plotting, const struct integral *integral,
+                          double end)
 {
     enum { SLOPE_AT_END = 4 };
-    double length = probe->step_end - probe->moment.step_start, rise = end - integral->start;
-    double share = (probe->moment.time - probe->moment.step_start) / length;
+    double length = plotting->step_end - plotting->moment.step_start, rise = end - integral->start;
+    double share = (plotting->moment.time - plotting->moment.step_start) / length;
     double early = length * integral->slopes[0] - rise;
     double late = rise - length * integral->slopes[SLOPE_AT_END];
 
@@ -77,10 +78,10 @@ static double interpolate(const struct probe *probe, const struct integral *inte
 }
 
 /* Unspecified while the model has not used it. */
-static struct value name_value(const struct probe *probe, const struct program *program,
+static struct value name_value(const struct plotting *plotting, const struct program *program,
                                uint32_t name)
 {
-    const struct vm *vm = probe->vm;
+    const struct vm *vm = plotting->vm;
 
     if (program != &vm->program)
         name = program_find_name(&vm->program, program_name(program, name),
@@ -89,47 +90,48 @@ static struct value name_value(const struct probe *probe, const struct program *
         return unspecified_value();
 
     const struct name_value *known = &vm->names.at[name];
-    if (known->integral && probe->moment.step_start < probe->step_end) {
+    if (known->integral && plotting->moment.step_start < plotting->step_end) {
         const struct integral *integral = &vm->continuous.integrals.at[known->integral - 1];
 
         if (integral->is_on)
-            return real_value(interpolate(probe, integral, number_as_real(known->value)));
+            return real_value(interpolate(plotting, integral, number_as_real(known->value)));
     }
     return known->value;
 }
 
-static struct value run(struct probe *probe, const struct program *program,
+static struct value run(struct plotting *plotting, const struct program *program,
                         const struct statement *command, uint32_t operand);
 
 /* Of a variable, its expression; of a function, its argument. */
-static struct value run_definition(struct probe *probe, const struct entity *entity)
+static struct value run_definition(struct plotting *plotting, const struct entity *entity)
 {
-    const struct program *program = &probe->vm->program;
+    const struct program *program = &plotting->vm->program;
 
-    return run(probe, program, &program->commands.at[((const struct definition *)entity)->command],
-               1);
+    return run(plotting, program,
+               &program->commands.at[((const struct definition *)entity)->command], 1);
 }
 
-static struct value read_defined(struct probe *probe, enum sna sna, struct entity *entity)
+static struct value read_defined(struct plotting *plotting, enum sna sna, struct entity *entity)
 {
-    struct vm *vm = probe->vm;
+    struct vm *vm = plotting->vm;
     struct function *function = (struct function *)entity;
 
     if (sna == SNA_V)
-        return dialect_value(vm, run_definition(probe, entity));
+        return dialect_value(vm, run_definition(plotting, entity));
     if (sna == SNA_BV)
-        return integer_value(to_truth(vm, run_definition(probe, entity)));
+        return integer_value(to_truth(vm, run_definition(plotting, entity)));
     if (sna != SNA_FN)
         return sna_read(vm, sna, entity);
     if (!function->ys)
-        give_up(probe);
-    return dialect_value(vm, real_value(function_at(vm, function, run_definition(probe, entity))));
+        give_up(plotting);
+    return dialect_value(vm,
+                         real_value(function_at(vm, function, run_definition(plotting, entity))));
 }
 
 /* One that its first use would create reads as it would then. */
-static struct value read_absent(struct probe *probe, enum sna sna, struct value number)
+static struct value read_absent(struct plotting *plotting, enum sna sna, struct value number)
 {
-    struct vm *vm = probe->vm;
+    struct vm *vm = plotting->vm;
     enum role class = sna_table[sna].subject;
 
     if (class == ROLE_BLOCK) {
@@ -139,57 +141,58 @@ static struct value read_absent(struct probe *probe, enum sna sna, struct value 
         return sna_read(vm, sna, &block);
     }
     if (class == ROLE_STORAGE || class_is_defined_by_operands(class))
-        give_up(probe);
+        give_up(plotting);
     return integer_value(sna == SNA_FV);
 }
 
 /* Null if there is none. */
-static struct entity *look_up(struct probe *probe, enum role class, struct value number)
+static struct entity *look_up(struct plotting *plotting, enum role class, struct value number)
 {
     if (number.type == VALUE_UNSPECIFIED || class == ROLE_BLOCK)
         return NULL;
-    return entity_lookup(probe->vm, class, to_integer(probe->vm, number));
+    return entity_lookup(plotting->vm, class, to_integer(plotting->vm, number));
 }
 
-static struct matrix *find_matrix(struct probe *probe, struct value number)
+static struct matrix *find_matrix(struct plotting *plotting, struct value number)
 {
-    struct entity *matrix = look_up(probe, ROLE_MATRIX, number);
+    struct entity *matrix = look_up(plotting, ROLE_MATRIX, number);
 
     if (!matrix)
-        give_up(probe);
+        give_up(plotting);
     return (struct matrix *)matrix;
 }
 
-static struct value pop_address(struct probe *probe, const struct program *program,
+static struct value pop_address(struct plotting *plotting, const struct program *program,
                                 const struct instruction *sna)
 {
     if (sna->address == ADDRESS_COMPUTED)
-        return pop(probe);
-    return sna->address == ADDRESS_NAME ? name_value(probe, program, sna->name)
+        return pop(plotting);
+    return sna->address == ADDRESS_NAME ? name_value(plotting, program, sna->name)
                                         : integer_value(sna->integer);
 }
 
-static struct value read_sna(struct probe *probe, const struct program *program,
+static struct value read_sna(struct plotting *plotting, const struct program *program,
                              const struct instruction *at)
 {
     if (at->address == ADDRESS_NONE)
-        return sna_read(probe->vm, at->kind, NULL);
+        return sna_read(plotting->vm, at->kind, NULL);
     if (at->kind == SNA_MX) {
-        struct value column = pop(probe), row = pop(probe);
+        struct value column = pop(plotting), row = pop(plotting);
 
-        return *matrix_cell(probe->vm, find_matrix(probe, pop_address(probe, program, at)), row,
-                            column);
+        return *matrix_cell(plotting->vm, find_matrix(plotting, pop_address(plotting, program, at)),
+                            row, column);
     }
 
-    struct value number = pop_address(probe, program, at);
-    struct entity *entity = look_up(probe, sna_table[at->kind].subject, number);
-    return entity ? read_defined(probe, at->kind, entity) : read_absent(probe, at->kind, number);
+    struct value number = pop_address(plotting, program, at);
+    struct entity *entity = look_up(plotting, sna_table[at->kind].subject, number);
+    return entity ? read_defined(plotting, at->kind, entity)
+                  : read_absent(plotting, at->kind, number);
 }
 
-static struct value carry_out(struct probe *probe, const struct program *program,
+static struct value carry_out(struct plotting *plotting, const struct program *program,
                               const struct instruction *at)
 {
-    struct vm *vm = probe->vm;
+    struct vm *vm = plotting->vm;
 
     switch (at->opcode) {
     case OP_INTEGER:
@@ -197,57 +200,57 @@ static struct value carry_out(struct probe *probe, const struct program *program
     case OP_REAL:
         return real_value(at->real);
     case OP_NAME:
-        return name_value(probe, program, at->name);
+        return name_value(plotting, program, at->name);
     case OP_SNA:
-        return read_sna(probe, program, at);
+        return read_sna(plotting, program, at);
     case OP_LIBRARY:
-        probe->depth -= at->count;
-        return library_call(vm, at->kind, probe->stack + probe->depth, at->count);
+        plotting->depth -= at->count;
+        return library_call(vm, at->kind, plotting->stack + plotting->depth, at->count);
     case OP_ELEMENT:
-        probe->depth -= at->count;
-        return *matrix_element(vm, find_matrix(probe, name_value(probe, program, at->name)),
-                               probe->stack + probe->depth, at->count);
+        plotting->depth -= at->count;
+        return *matrix_element(vm, find_matrix(plotting, name_value(plotting, program, at->name)),
+                               plotting->stack + plotting->depth, at->count);
     default:
         break;
     }
 
-    struct value right = pop(probe);
-    return opcode_is_binary(at->opcode) ? apply_binary(vm, at->opcode, pop(probe), right)
+    struct value right = pop(plotting);
+    return opcode_is_binary(at->opcode) ? apply_binary(vm, at->opcode, pop(plotting), right)
                                         : apply_unary(vm, at->opcode, right);
 }
 
-static struct value run(struct probe *probe, const struct program *program,
+static struct value run(struct plotting *plotting, const struct program *program,
                         const struct statement *command, uint32_t operand)
 {
     struct routine code = program_operand(program, command, operand).code;
 
-    if (!code.length || ++probe->nesting > MOST_NESTING)
-        give_up(probe);
+    if (!code.length || ++plotting->nesting > MOST_NESTING)
+        give_up(plotting);
     for (const struct instruction *at = &program->code.at[code.first]; at->opcode != OP_RETURN;
          at++) {
-        if (probe_objection(at) || ++probe->instructions > MOST_INSTRUCTIONS)
-            give_up(probe);
+        if (instruction_objection(at) || ++plotting->instructions > MOST_INSTRUCTIONS)
+            give_up(plotting);
 
-        struct value value = carry_out(probe, program, at);
-        if (probe->depth == DEEPEST_STACK)
-            give_up(probe);
-        probe->stack[probe->depth++] = value;
+        struct value value = carry_out(plotting, program, at);
+        if (plotting->depth == DEEPEST_STACK)
+            give_up(plotting);
+        plotting->stack[plotting->depth++] = value;
     }
-    probe->nesting--;
-    return pop(probe);
+    plotting->nesting--;
+    return pop(plotting);
 }
 
 static void run_plot(void *context)
 {
-    struct probe *probe = context;
+    struct plotting *plotting = context;
 
-    probe->result =
-        to_real(probe->vm, run(probe, probe->plot, vector_last(&probe->plot->commands), 0));
+    plotting->result = to_real(
+        plotting->vm, run(plotting, plotting->plot, vector_last(&plotting->plot->commands), 0));
 }
 
-double probe_value(struct vm *vm, const struct program *plot, struct moment moment)
+double plot_value(struct vm *vm, const struct program *plot, struct moment moment)
 {
-    struct probe probe = {
+    struct plotting plotting = {
         .vm = vm, .plot = plot, .moment = moment, .step_end = vm->clock, .result = NAN
     };
     bool was_recording = vm->recording;
@@ -257,9 +260,9 @@ double probe_value(struct vm *vm, const struct program *plot, struct moment mome
     memcpy(message, vm->message, message_size);
     vm->recording = false;
     vm->clock = moment.time;
-    memory_guard(&vm->memory, run_plot, &probe);
-    vm->clock = probe.step_end;
+    memory_guard(&vm->memory, run_plot, &plotting);
+    vm->clock = plotting.step_end;
     vm->recording = was_recording;
     memcpy(vm->message, message, message_size);
-    return probe.result;
+    return plotting.result;
 }

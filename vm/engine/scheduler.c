@@ -25,7 +25,7 @@ static void look_around(struct vm *vm)
         return;
     stall_count(vm, vm->stall.next_check ? interval : 0); /* nothing precedes the first look */
     vm->stall.next_check = vm_block_entries(vm) + interval;
-    agenda_keep_orders_small(vm);
+    events_keep_orders_small(vm);
 }
 
 static void set_horizon(struct vm *vm, double pause_time)
@@ -33,7 +33,7 @@ static void set_horizon(struct vm *vm, double pause_time)
     double horizon = fmin(fmin(DBL_MAX, fmin(warmup_due(vm), series_due(vm))),
                           fmin(vm_time_limit(vm), pause_time));
 
-    horizon = fmin(horizon, fmin(observe_horizon(vm), vm->routes_until));
+    horizon = fmin(horizon, fmin(watch_horizon(vm), vm->routes_until));
     vm->horizon = vm->clock_entity->has_sleepers || vm->continuous.on_count ? -1 : horizon;
 }
 
@@ -110,26 +110,26 @@ enum gpssvm_status scheduler_run(struct vm *vm, struct pause pause)
     vm->run.is_cold = isfinite(warmup_due(vm));
     for (;;) {
         vm->block = NULL;
-        if (agenda_is_outranked(vm))
+        if (events_is_outranked(vm))
             burst_yield(vm);
         if (run_is_over(vm))
             return GPSSVM_OK;
         look_around(vm);
         if (vm_block_entries(vm) >= pause.block_entries || vm->is_held_up)
             return GPSSVM_PAUSED;
-        if (!agenda_has_ready(vm) && !move_clock(vm, pause, &status))
+        if (!events_has_ready(vm) && !move_clock(vm, pause, &status))
             return status;
 
         refuel(vm, vm->run.state == RUN_STEPPING && vm->run.step_until < pause.block_entries
                        ? vm->run.step_until
                        : pause.block_entries);
         set_horizon(vm, pause.time);
-        if (!observe_is_needed(vm) && !vm->host.unspecialised)
+        if (!watch_is_needed(vm) && !vm->host.unspecialised)
             burst_run(vm);
         else
             do
                 burst_step(vm);
-            while (vm->fuel > 0 && agenda_has_ready(vm));
+            while (vm->fuel > 0 && events_has_ready(vm));
     }
 }
 
@@ -140,7 +140,7 @@ double ties_next_time(struct vm *vm)
     for (;; future->cancelled--) {
         struct event first = future_first(future);
 
-        if (!future->cancelled || !agenda_is_cancelled(vm, first))
+        if (!future->cancelled || !events_is_cancelled(vm, first))
             return event_time(first);
         future_take_first(future);
     }
@@ -148,7 +148,7 @@ double ties_next_time(struct vm *vm)
 
 static void make_ready(struct vm *vm, struct event event)
 {
-    agenda_join_current(vm, handle_at(vm, event_xact(event)), BEHIND_PEERS);
+    events_join_current(vm, xact_ref_at(vm, event_xact(event)), BEHIND_PEERS);
 }
 
 /* The whole order is drawn first, so that those soon to come can be fetched from memory. */
@@ -336,7 +336,7 @@ static void note_holding(struct vm *vm, uint32_t block)
 
 static void note_fullest_blocks(struct vm *vm, int most)
 {
-    census_take(vm);
+    block_counts_take(vm);
     for (uint32_t block = next_fullest(vm, 0); block && most--; block = next_fullest(vm, block))
         note_holding(vm, block);
 }

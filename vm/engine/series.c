@@ -131,7 +131,7 @@ static void sample_plots(struct vm *vm, struct history *history, struct moment m
 {
     for (uint32_t plot = 0; plot < vm->series.plots.count; plot++)
         history->curves.at[plot].values[history->count] =
-            probe_value(vm, &vm->series.plots.at[plot].program, moment);
+            plot_value(vm, &vm->series.plots.at[plot].program, moment);
     history->count++;
 }
 
@@ -229,8 +229,8 @@ const char *plot_objection(const struct program *program)
     if (!is_one_show(program))
         return "is not one expression";
     FOR_EACH (instruction, &program->code) {
-        if (probe_objection(instruction))
-            return probe_objection(instruction);
+        if (instruction_objection(instruction))
+            return instruction_objection(instruction);
     }
     return NULL;
 }

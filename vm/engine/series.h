@@ -65,9 +65,9 @@ struct moment {
 };
 
 /* Null, or what keeps an instruction out of a plot, as in "draws random numbers". */
-const char *probe_objection(const struct instruction *instruction);
+const char *instruction_objection(const struct instruction *instruction);
 
 /* The value of the SHOW that ends the program, or NaN if it has none, for whatever reason. */
-double probe_value(struct vm *vm, const struct program *plot, struct moment moment);
+double plot_value(struct vm *vm, const struct program *plot, struct moment moment);
 
 #endif

@@ -243,8 +243,7 @@ static struct quick_instruction *do_command(struct vm *vm, const struct quick_in
 
 /* The instructions that can move the stack, or are too rare to keep it in registers for.
  * Returns the next instruction, or null to leave the evaluator with the stack as it is. */
-static NO_INLINE struct quick_instruction *run_elaborate(struct vm *vm,
-                                                         struct quick_instruction *at)
+static NO_INLINE struct quick_instruction *run_rare(struct vm *vm, struct quick_instruction *at)
 {
     struct value value;
 
@@ -332,9 +331,9 @@ static struct value execute(struct vm *vm, uint32_t first, uint32_t outer_frames
 #define OPCODE(name, ...) [OP_##name] = &&OP_##name,
 #include "common/program/opcodes.def"
 #undef OPCODE
-        [QUICK_STRING] = &&QUICK_STRING,       [QUICK_SUSPEND] = &&elaborate,
+        [QUICK_STRING] = &&QUICK_STRING,       [QUICK_SUSPEND] = &&rare,
         [QUICK_MATRIX] = &&QUICK_MATRIX,       [QUICK_PARAMETER] = &&QUICK_PARAMETER,
-        [QUICK_SAVEVALUE] = &&QUICK_SAVEVALUE, [QUICK_SNA] = &&elaborate,
+        [QUICK_SAVEVALUE] = &&QUICK_SAVEVALUE, [QUICK_SNA] = &&rare,
     };
     struct quick_instruction *at;
 
@@ -376,7 +375,7 @@ QUICK_MATRIX:
     GO_TO(at + 1);
 QUICK_PARAMETER:
     if (UNLIKELY(!vm->subject))
-        goto elaborate;
+        goto rare;
     *top++ = parameter_read(vm, vm->subject, (struct parameter *)at->entity);
     GO_TO(at + 1);
 OP_LOCAL:
@@ -407,10 +406,10 @@ OP_RETURN:
 
     /* clang-format off */
 OP_STRING: OP_NAME: OP_SNA: OP_NEGATE: OP_NOT: OP_TRUNCATE: OP_LIBRARY: OP_CALL: OP_ELEMENT:
-OP_SET_NAME: OP_SET_ELEMENT: OP_SUBSCRIPT: OP_LOCAL_AT: OP_SET_LOCAL_AT: elaborate:
+OP_SET_NAME: OP_SET_ELEMENT: OP_SUBSCRIPT: OP_LOCAL_AT: OP_SET_LOCAL_AT: rare:
     /* clang-format on */
     vm->stack.count = (uint32_t)(top - vm->stack.at);
-    at = run_elaborate(vm, at);
+    at = run_rare(vm, at);
     if (UNLIKELY(!at))
         return unspecified_value();
     top = vm->stack.at + vm->stack.count;

@@ -12,7 +12,7 @@
 struct block *admit(struct vm *vm, struct xact *waiter)
 {
     struct block *entered = &vm->blocks[waiter->next_block];
-    struct sighting before = observe_before(waiter);
+    struct block_entry before = watch_before(waiter);
 
     /* One that waits in an EXECUTE has been counted into it already. */
     if (waiter->flags & XACT_INSIDE)
@@ -21,8 +21,8 @@ struct block *admit(struct vm *vm, struct xact *waiter)
     entered->entries++;
     vm->fuel--;
     move_waiter(vm, waiter);
-    agenda_ready(vm, waiter);
-    observe_admission(vm, before, entered->number);
+    events_ready(vm, waiter);
+    watch_admission(vm, before, entered->number);
     return entered;
 }
 
@@ -45,7 +45,7 @@ struct chain *chain_holding(const struct vm *vm, const struct xact *xact)
 void interrupt_advance(struct vm *vm, struct xact *xact, const struct parameter *parameter)
 {
     if (xact->place == PLACE_FUTURE)
-        agenda_cancel(vm, xact);
+        events_cancel(vm, xact);
     if (xact->place == PLACE_FROZEN && parameter)
         parameter_write(vm, xact, parameter, dialect_value(vm, real_value(xact->remaining)));
 }
@@ -54,7 +54,7 @@ static void stop_waiting(struct vm *vm, struct xact *xact)
 {
     switch (xact->place) {
     case PLACE_FUTURE:
-        agenda_cancel(vm, xact);
+        events_cancel(vm, xact);
         break;
     case PLACE_DELAY:
     case PLACE_PENDING:
@@ -81,7 +81,7 @@ void displace(struct vm *vm, struct xact *xact, const struct block *destination)
     if (!xact->block) /* it has come before its time */
         xact->mark = vm->clock;
     if (xact->place != PLACE_ACTIVE && xact->place != PLACE_CURRENT && xact->place < PLACE_WOKEN)
-        agenda_ready(vm, xact);
+        events_ready(vm, xact);
 }
 
 void xact_check_destructible(struct vm *vm, const struct xact *xact)
@@ -229,7 +229,7 @@ void meeting_release_first(struct vm *vm, uint32_t meeting)
     if (first->flags & XACT_PREEMPTED)
         first->place = PLACE_HELD;
     else
-        agenda_ready(vm, first);
+        events_ready(vm, first);
 }
 
 void meeting_abandon(struct vm *vm, struct xact *xact)

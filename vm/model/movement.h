@@ -26,7 +26,7 @@ static ALWAYS_INLINE void enter_block(struct vm *vm, struct xact *xact, struct b
 /* Moves a waiter into its next block, on which the entry is still to be counted. */
 static ALWAYS_INLINE void move_waiter(struct vm *vm, struct xact *waiter)
 {
-    if (UNLIKELY(vm->keeps_census)) {
+    if (UNLIKELY(vm->keeps_block_counts)) {
         vm->resting[waiter->block]--;
         vm->resting[waiter->next_block]++;
     }
@@ -53,7 +53,7 @@ void xact_check_destructible(struct vm *vm, const struct xact *xact);
 void xact_end_memberships(struct vm *vm, struct xact *xact);
 
 /* Destroys the active transaction, which may be in queues and groups. */
-static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct handle xact)
+static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct xact_ref xact)
 {
     if (xact.at->memberships)
         xact_end_memberships(vm, xact.at);

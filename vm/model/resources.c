@@ -63,7 +63,7 @@ void facility_reopen(struct vm *vm, struct facility *facility)
         return;
     }
     facility_check_new_owner(vm, xact_at(vm, removal->xact));
-    facility_install(vm, facility, handle_at(vm, removal->xact), false);
+    facility_install(vm, facility, xact_ref_at(vm, removal->xact), false);
 }
 
 void facility_end_claim(struct vm *vm, uint32_t membership)
@@ -75,9 +75,9 @@ void facility_end_claim(struct vm *vm, uint32_t membership)
         return;
     xact_clear_flag(xact, XACT_PREEMPTED);
     if (xact->place == PLACE_FROZEN)
-        agenda_schedule(vm, handle_of(vm, xact), agenda_time_after(vm, xact->remaining));
+        events_schedule(vm, xact_ref_of(vm, xact), events_time_after(vm, xact->remaining));
     else if (xact->place == PLACE_HELD)
-        agenda_ready(vm, xact);
+        events_ready(vm, xact);
 }
 
 /* While the facility is unavailable, only those that FUNAVAIL let continue may take it. */
@@ -93,7 +93,7 @@ static bool grant_to_first(struct vm *vm, struct facility *facility, struct chai
     struct xact *heir = xact_at(vm, waiter);
     facility_check_new_owner(vm, heir);
     chain_remove(vm, chain, heir);
-    facility_capture(vm, facility, handle_of(vm, heir), admit(vm, heir)->verb == BLOCK_PREEMPT);
+    facility_capture(vm, facility, xact_ref_of(vm, heir), admit(vm, heir)->verb == BLOCK_PREEMPT);
     return true;
 }
 
@@ -105,7 +105,7 @@ static bool restore_latest(struct vm *vm, struct facility *facility)
         claim = membership_at(vm, claim)->ahead;
     if (claim) {
         facility_check_new_owner(vm, membership_xact(vm, claim));
-        facility_install(vm, facility, handle_of(vm, membership_xact(vm, claim)),
+        facility_install(vm, facility, xact_ref_of(vm, membership_xact(vm, claim)),
                          membership_at(vm, claim)->came_by_preempt);
         facility_end_claim(vm, claim);
     }

@@ -20,7 +20,7 @@ static inline void facility_check_new_owner(struct vm *vm, const struct xact *xa
 
 /* Makes a transaction the owner of an idle facility, without counting a capture. */
 static ALWAYS_INLINE void facility_install(struct vm *vm, struct facility *facility,
-                                           struct handle xact, bool by_preempt)
+                                           struct xact_ref xact, bool by_preempt)
 {
     xact.at->owned++;
     facility->owner = xact.index;
@@ -29,7 +29,7 @@ static ALWAYS_INLINE void facility_install(struct vm *vm, struct facility *facil
 }
 
 static ALWAYS_INLINE void facility_capture(struct vm *vm, struct facility *facility,
-                                           struct handle xact, bool by_preempt)
+                                           struct xact_ref xact, bool by_preempt)
 {
     facility_install(vm, facility, xact, by_preempt);
     facility->entries++;

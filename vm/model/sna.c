@@ -46,7 +46,7 @@ static bool block_holds_relative(struct vm *vm, struct entity *entity, const str
 
     if (verb_has_meetings(block->verb))
         return meeting_find(vm, block, set);
-    census_keep(vm);
+    block_counts_keep(vm);
     for (uint32_t index = 1; vm->resting[block->number] && index < vm->xacts.slots.count; index++) {
         const struct xact *other = xact_at(vm, index);
 
@@ -90,7 +90,7 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
         return whole_count(vm, vm->blocks[entity->number].entries,
                            vm->earlier_entries[entity->number]);
     case SNA_W:
-        census_keep(vm);
+        block_counts_keep(vm);
         return integer_value(block_current_count(vm, &vm->blocks[entity->number]));
     case SNA_F:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_U));

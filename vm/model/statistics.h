@@ -115,7 +115,7 @@ static inline double table_upper_limit(const struct table *table, uint32_t class
     return table->first_limit + class * table->width;
 }
 
-/* Follows census_take. */
+/* Follows block_counts_take. */
 static inline int64_t block_current_count(const struct vm *vm, const struct block *block)
 {
     return (int64_t)vm->resting[block->number] + (vm->active && vm->active->block == block->number);

@@ -15,13 +15,13 @@ static void wake_watchers(struct vm *vm, uint32_t from, uint32_t to)
     retry_block_changed(vm, to);
 }
 
-double observe_horizon(const struct vm *vm)
+double watch_horizon(const struct vm *vm)
 {
     return vm->watch.entered && vm->clock < vm->watch.from ? nextafter(vm->watch.from, 0)
                                                            : INFINITY;
 }
 
-bool observe_holds_up(struct vm *vm, int64_t xact, uint32_t block)
+bool watch_holds_up(struct vm *vm, int64_t xact, uint32_t block)
 {
     vm->is_held_up = vm->watch.pauses && vm->watch.pauses(vm->watch.debugger, xact, block);
     return vm->is_held_up;
@@ -35,7 +35,7 @@ static const char *label_of(struct vm *vm, uint32_t block)
                                               : program_name(&vm->program, vm->block_labels[block]);
 }
 
-struct gpssvm_block observe_block(struct vm *vm, uint32_t number)
+struct gpssvm_block watch_block(struct vm *vm, uint32_t number)
 {
     const struct program *program = &vm->program;
 
@@ -52,52 +52,52 @@ struct gpssvm_block observe_block(struct vm *vm, uint32_t number)
     };
 }
 
-static bool is_logged(const struct vm *vm, struct sighting sighting)
+static bool is_logged(const struct vm *vm, struct block_entry entry)
 {
-    return sighting.is_traced || observe_host_traces(vm);
+    return entry.is_traced || watch_host_traces(vm);
 }
 
-static void log_entry(struct vm *vm, struct sighting sighting)
+static void log_entry(struct vm *vm, struct block_entry entry)
 {
-    if (observe_host_traces(vm)) {
-        struct gpssvm_block block = observe_block(vm, sighting.block);
+    if (watch_host_traces(vm)) {
+        struct gpssvm_block block = watch_block(vm, entry.block);
 
-        vm->watch.entered(vm->watch.tracer, vm->clock, sighting.xact, &block);
+        vm->watch.entered(vm->watch.tracer, vm->clock, entry.xact, &block);
     }
-    if (!sighting.is_traced)
+    if (!entry.is_traced)
         return;
     journal_add(vm, "Trace at clock %.15g: transaction %" PRId64 " enters %s, line %" PRIu32 ".",
-                vm->clock, sighting.xact, block_phrase(vm, sighting.block).text,
-                vm->program.blocks.at[sighting.block - 1].position.line);
+                vm->clock, entry.xact, block_phrase(vm, entry.block).text,
+                vm->program.blocks.at[entry.block - 1].position.line);
 }
 
-void observe_admission(struct vm *vm, struct sighting before, uint32_t entered)
+void watch_admission(struct vm *vm, struct block_entry before, uint32_t entered)
 {
     wake_watchers(vm, before.block, entered);
     before.block = entered;
     if (entered && is_logged(vm, before))
-        vector_push(&vm->memory, &vm->sightings, before);
+        vector_push(&vm->memory, &vm->untold_entries, before);
 }
 
-void observe_entry(struct vm *vm, struct sighting before, uint32_t entered)
+void watch_entry(struct vm *vm, struct block_entry before, uint32_t entered)
 {
     wake_watchers(vm, before.block, entered);
     before.block = entered;
     if (is_logged(vm, before))
         log_entry(vm, before);
-    observe_flush(vm);
+    watch_flush(vm);
 }
 
-void observe_flush(struct vm *vm)
+void watch_flush(struct vm *vm)
 {
-    FOR_EACH (sighting, &vm->sightings)
-        log_entry(vm, *sighting);
-    vm->sightings.count = 0;
+    FOR_EACH (entry, &vm->untold_entries)
+        log_entry(vm, *entry);
+    vm->untold_entries.count = 0;
 }
 
-void observe_halt(struct vm *vm, const char *why)
+void watch_halt(struct vm *vm, const char *why)
 {
-    const struct xact *next = agenda_next_to_move(vm);
+    const struct xact *next = events_next_to_move(vm);
 
     vm->run.state = RUN_NONE;
     vm->run.is_halted = true;
@@ -108,22 +108,22 @@ void observe_halt(struct vm *vm, const char *why)
                     vm->clock, next->number, block_phrase(vm, next->next_block).text);
 }
 
-bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block)
+bool watch_has_met_stop(struct vm *vm, int64_t xact, uint32_t block)
 {
     FOR_EACH (stop, &vm->run.stops) {
         if (stop_matches(stop->xact, xact) && stop_matches(stop->block, block)) {
-            observe_halt(vm, "Stopped");
+            watch_halt(vm, "Stopped");
             return true;
         }
     }
     return false;
 }
 
-bool observe_meets_stop(struct vm *vm)
+bool watch_meets_stop(struct vm *vm)
 {
     const struct xact *xact = vm->active;
     bool passes = vm->run.has_met_stop || xact->flags & XACT_INSIDE;
 
-    vm->run.has_met_stop = !passes && observe_has_met_stop(vm, xact->number, xact->next_block);
+    vm->run.has_met_stop = !passes && watch_has_met_stop(vm, xact->number, xact->next_block);
     return vm->run.has_met_stop;
 }

@@ -5,39 +5,39 @@
 
 #include "vm/state/vm.h"
 
-static inline bool observe_host_traces(const struct vm *vm)
+static inline bool watch_host_traces(const struct vm *vm)
 {
     return vm->watch.entered && vm->clock >= vm->watch.from && vm->clock <= vm->watch.until;
 }
 
-static inline bool observe_is_needed(const struct vm *vm)
+static inline bool watch_is_needed(const struct vm *vm)
 {
     return vm->block_watchers || vm->may_trace || vm->run.stops.count || vm->watch.pauses ||
-           observe_host_traces(vm);
+           watch_host_traces(vm);
 }
 
 /* The last time that the clock may reach before the host's trace begins. */
-double observe_horizon(const struct vm *vm);
+double watch_horizon(const struct vm *vm);
 
 /* Whether the host wants a pause for that transaction at that block. */
-bool observe_holds_up(struct vm *vm, int64_t xact, uint32_t block);
+bool watch_holds_up(struct vm *vm, int64_t xact, uint32_t block);
 
-struct gpssvm_block observe_block(struct vm *vm, uint32_t number);
+struct gpssvm_block watch_block(struct vm *vm, uint32_t number);
 
 /* What is known of a transaction before it tries a block, after which it may be gone. */
-static inline struct sighting observe_before(const struct xact *xact)
+static inline struct block_entry watch_before(const struct xact *xact)
 {
-    return (struct sighting){ xact->number, xact->block, xact->flags & XACT_TRACED };
+    return (struct block_entry){ xact->number, xact->block, xact->flags & XACT_TRACED };
 }
 
 /* A waiter has been let into a block. Its line waits for that of the block that let it in. */
-void observe_admission(struct vm *vm, struct sighting before, uint32_t entered);
+void watch_admission(struct vm *vm, struct block_entry before, uint32_t entered);
 
 /* The active transaction has entered a block. */
-void observe_entry(struct vm *vm, struct sighting before, uint32_t entered);
+void watch_entry(struct vm *vm, struct block_entry before, uint32_t entered);
 
 /* Writes the lines that are waiting. */
-void observe_flush(struct vm *vm);
+void watch_flush(struct vm *vm);
 
 /* 0 matches anything. */
 static inline bool stop_matches(int64_t wanted, int64_t found)
@@ -47,12 +47,12 @@ static inline bool stop_matches(int64_t wanted, int64_t found)
 
 /* Whether the active transaction, which is about to try a block, meets a stop condition.
  * Then the run is over, and the journal says where. */
-bool observe_meets_stop(struct vm *vm);
+bool watch_meets_stop(struct vm *vm);
 
 /* The same for a block that the transaction has entered from inside another. */
-bool observe_has_met_stop(struct vm *vm, int64_t xact, uint32_t block);
+bool watch_has_met_stop(struct vm *vm, int64_t xact, uint32_t block);
 
 /* Ends the START or STEP, with a line in the journal that begins with `why`. */
-void observe_halt(struct vm *vm, const char *why);
+void watch_halt(struct vm *vm, const char *why);
 
 #endif

@@ -298,7 +298,7 @@ struct report report_make(struct vm *vm, enum report_cause cause)
         .most_listed = most_listed[vm->options.chains],
     };
 
-    census_take(vm);
+    block_counts_take(vm);
 
     enum guard_result result = memory_guard(&vm->memory, build, &builder);
 
@@ -328,7 +328,7 @@ struct report report_glance(struct vm *vm, enum report_section section)
 {
     struct builder builder = { .vm = vm };
 
-    census_take(vm);
+    block_counts_take(vm);
     add_section(&builder, section);
     builder_free_scratch(&builder);
     return builder.report;

@@ -84,8 +84,8 @@ struct xact_list inspect_current_chain(struct vm *vm, size_t most)
 struct xact_list inspect_future_chain(struct vm *vm, size_t most)
 {
     size_t count;
-    struct event *events = agenda_first_events(vm, &vm->memory, most, &count);
-    struct xact_list list = empty_list(vm, count, agenda_future_count(vm));
+    struct event *events = events_first_events(vm, &vm->memory, most, &count);
+    struct xact_list list = empty_list(vm, count, events_future_count(vm));
 
     for (; list.count < count; list.count++)
         list.xacts[list.count] = xact_at(vm, event_xact(events[list.count]));

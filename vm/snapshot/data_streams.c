@@ -92,7 +92,8 @@ static void archive_files(struct archive *archive, const struct carried_files *c
             continue;
         archive_require(archive, strcmp(i ? *vector_last(&listed->texts) : "", path) < 0,
                         "files are out of order");
-        ledger_restore(vm, &(struct gpssvm_file){ path, (const uint8_t *)held.bytes, held.length });
+        written_files_restore(
+            vm, &(struct gpssvm_file){ path, (const uint8_t *)held.bytes, held.length });
     }
 }
 
@@ -121,7 +122,7 @@ void archive_data_streams(struct archive *archive)
     struct carried_files carried = { 0 };
 
     if (!archive->in)
-        carried = ledger_collect(archive->vm, archive->out->memory);
+        carried = written_files_collect(archive->vm, archive->out->memory);
     if (!archive_has_section(archive, files->streams.count || carried.files.count ||
                                           files->patterns.texts.count))
         return;

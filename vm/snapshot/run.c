@@ -133,7 +133,7 @@ void archive_lost_delays(struct archive *archive)
     vm->run.told_of_lost_delay = archive_bool(archive, vm->run.told_of_lost_delay);
     for (uint32_t number = 1; !vm->run.told_of_lost_delay && number <= vm_block_count(vm);
          number++) {
-        struct lost_delays *lost = agenda_lost_delays(vm, number);
+        struct lost_delays *lost = events_lost_delays(vm, number);
 
         lost->count = archive_counter(archive, lost->count);
         lost->entries = archive_counter(archive, lost->entries);

@@ -131,7 +131,7 @@ void snapshot_amend(struct vm *blank, struct reader snapshot, const struct gpssv
         /* That section relies on no other. */
         if (sections[number] == archive_data_streams) {
             archive_data_streams(&(struct archive){ .vm = blank, .in = in });
-            ledger_restore(blank, file);
+            written_files_restore(blank, file);
             archive_data_streams(&(struct archive){ .vm = blank, .out = out });
         } else if (reader_left(in)) {
             write_bytes(out, in->at, reader_left(in));

@@ -135,7 +135,7 @@ static void archive_future(struct roll *roll)
     struct vm *vm = roll->vm;
     size_t count = 0;
     const struct event *events =
-        archive->in ? NULL : agenda_first_events(vm, archive->out->memory, SIZE_MAX, &count);
+        archive->in ? NULL : events_first_events(vm, archive->out->memory, SIZE_MAX, &count);
 
     count = archive_count(archive, (uint32_t)count, "transactions");
     for (size_t i = 0; i < count; i++) {
@@ -145,7 +145,7 @@ static void archive_future(struct roll *roll)
         struct xact *xact = archive_xact(roll, events ? event_xact(events[i]) : 0);
         double due = archive_time(archive, xact->due, vm->clock, DBL_MAX);
         if (archive->in)
-            agenda_schedule(vm, handle_of(vm, xact), due);
+            events_schedule(vm, xact_ref_of(vm, xact), due);
     }
 }
 
@@ -321,7 +321,7 @@ void archive_standing(struct archive *archive, struct xact *xact)
         return;
     xact->waits_on = archive_origin(archive, xact->waits_on);
     if (archive->in)
-        scan_enlist(vm, handle_of(vm, xact));
+        scan_enlist(vm, xact_ref_of(vm, xact));
 }
 
 void archive_scan(struct archive *archive)

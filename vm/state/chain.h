@@ -45,11 +45,11 @@ void chain_index_reweigh(struct vm *vm, struct chain *chain, uint32_t member);
 
 /* Slot 0 takes the links of absent neighbours, which spares these two a branch. They leave a
  * chain's search tree to their callers. */
-static ALWAYS_INLINE void chain_link(struct vm *vm, struct chain *chain, struct handle handle,
+static ALWAYS_INLINE void chain_link(struct vm *vm, struct chain *chain, struct xact_ref ref,
                                      uint32_t before)
 {
-    struct xact *xact = handle.at;
-    uint32_t index = handle.index;
+    struct xact *xact = ref.at;
+    uint32_t index = ref.index;
     uint32_t *from_behind = before ? &xact_at(vm, before)->ahead : &chain->last;
     uint32_t ahead = *from_behind;
 
@@ -77,7 +77,7 @@ static ALWAYS_INLINE void chain_unlink(struct vm *vm, struct chain *chain, uint3
 static ALWAYS_INLINE void chain_insert(struct vm *vm, struct chain *chain, struct xact *xact,
                                        uint32_t before)
 {
-    chain_link(vm, chain, handle_of(vm, xact), before);
+    chain_link(vm, chain, xact_ref_of(vm, xact), before);
     if (UNLIKELY(chain->index))
         chain_index_insert(vm, chain, xact_index(vm, xact));
 }

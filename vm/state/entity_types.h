@@ -260,7 +260,7 @@ struct files {
     struct name_list patterns;
     struct path_set inputs; /* from which strings have been read */
     struct path_set warned; /* of what they hold, or that they are missing */
-    bool is_surveyed, told_of_idle_seek;
+    bool are_uses_checked, told_of_idle_seek;
 };
 
 #endif

@@ -14,23 +14,23 @@ static void drop_cancelled(struct vm *vm)
     uint32_t kept = 0;
 
     for (uint32_t at = first_unspent(future); at <= future->count; at++) {
-        if (!agenda_is_cancelled(vm, future->heap[at]))
+        if (!events_is_cancelled(vm, future->heap[at]))
             future->heap[++kept] = future->heap[at];
     }
     future_rebuild(future, kept);
 }
 
-void agenda_cancel(struct vm *vm, struct xact *xact)
+void events_cancel(struct vm *vm, struct xact *xact)
 {
     future_reserve(&vm->memory, &vm->future, vm->xacts.slots.capacity + 1);
     xact->remaining = xact->due - vm->clock;
     xact->place = PLACE_FROZEN;
-    vm->careless_until = 0;
+    vm->fast_until = 0;
     if (++vm->future.cancelled > vm->future.count / 2)
         drop_cancelled(vm);
 }
 
-void agenda_keep_orders_small(struct vm *vm)
+void events_keep_orders_small(struct vm *vm)
 {
     struct future *future = &vm->future;
 
@@ -47,17 +47,17 @@ void agenda_keep_orders_small(struct vm *vm)
     }
 }
 
-size_t agenda_future_count(const struct vm *vm)
+size_t events_future_count(const struct vm *vm)
 {
     return vm->future.count - vm->future.root_is_spent - vm->future.cancelled;
 }
 
-struct event *agenda_first_events(const struct vm *vm, struct memory *memory, size_t most,
+struct event *events_first_events(const struct vm *vm, struct memory *memory, size_t most,
                                   size_t *count)
 {
     /* Whenever twice as many as wanted have gathered, the later half goes, and bars the rest. */
     const struct future *future = &vm->future;
-    size_t total = agenda_future_count(vm);
+    size_t total = events_future_count(vm);
     size_t room = most < total / 2 ? 2 * most + 1 : total + 1;
     struct event *events = memory_resize(memory, NULL, room, sizeof *events);
     struct event bar = { .time = NEVER_BITS };
@@ -66,7 +66,7 @@ struct event *agenda_first_events(const struct vm *vm, struct memory *memory, si
     for (uint32_t at = first_unspent(future); most && at <= future->count; at++) {
         struct event event = future->heap[at];
 
-        if (!event_precedes(event, bar) || (future->cancelled && agenda_is_cancelled(vm, event)))
+        if (!event_precedes(event, bar) || (future->cancelled && events_is_cancelled(vm, event)))
             continue;
         events[(*count)++] = event;
         if (*count == room) {
@@ -86,7 +86,7 @@ static bool has_fixed_delay(const struct block *block)
            block->terms[0].form == TERM_CONSTANT && block->terms[1].form == TERM_EMPTY;
 }
 
-struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block)
+struct lost_delays *events_lost_delays(struct vm *vm, uint32_t block)
 {
     if (!vm->lost_delays)
         vm->lost_delays =
@@ -97,7 +97,7 @@ struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block)
 /* How many delays in a row the block has now lost. */
 static int64_t count_loss(struct vm *vm, const struct block *block)
 {
-    struct lost_delays *lost = agenda_lost_delays(vm, block->number);
+    struct lost_delays *lost = events_lost_delays(vm, block->number);
 
     lost->count = block->entries == lost->entries + 1 ? lost->count + 1 : 1;
     lost->entries = block->entries;
@@ -114,7 +114,7 @@ static bool loss_matters(struct vm *vm, double delay)
                                             count_loss(vm, vm->block) > LONGEST_SERIES_BY_CHANCE));
 }
 
-void agenda_check_odd_delay(struct vm *vm, double delay)
+void events_check_odd_delay(struct vm *vm, double delay)
 {
     if (delay < 0)
         fault(vm, "the time increment %.15g is negative", delay);

@@ -9,56 +9,57 @@
 #include "vm/state/xact.h"
 
 /* For dialects that keep no turns. */
-static ALWAYS_INLINE void agenda_line_up(struct vm *vm, struct handle xact, enum among_peers place)
+static ALWAYS_INLINE void events_line_up(struct vm *vm, struct xact_ref xact,
+                                         enum among_peers place)
 {
     current_join(&vm->memory, &vm->current, (struct ready){ xact.index, xact.at->priority }, place);
     xact.at->place = PLACE_CURRENT;
 }
 
-static ALWAYS_INLINE void agenda_join_current(struct vm *vm, struct handle xact,
+static ALWAYS_INLINE void events_join_current(struct vm *vm, struct xact_ref xact,
                                               enum among_peers place)
 {
-    agenda_line_up(vm, xact, place);
+    events_line_up(vm, xact, place);
     xact.at->turn = vm->scan.next_turn++;
 }
 
 /* Whether anything can move without the clock. */
-static ALWAYS_INLINE bool agenda_has_ready(const struct vm *vm)
+static ALWAYS_INLINE bool events_has_ready(const struct vm *vm)
 {
     return vm->active || vm->current.first || vm->scan.woken.count;
 }
 
 /* Null if nothing can. For messages: under GPSS/H it may be another of those that are ready. */
-static inline struct xact *agenda_next_to_move(const struct vm *vm)
+static inline struct xact *events_next_to_move(const struct vm *vm)
 {
-    if (vm->active || !agenda_has_ready(vm))
+    if (vm->active || !events_has_ready(vm))
         return vm->active;
     return xact_at(vm, vm->scan.woken.count ? vm->scan.woken.at[0].xact : vm->current.first);
 }
 
 /* Lets a transaction move now, behind its peers. If it outranks the active one, that yields. */
-static ALWAYS_INLINE void agenda_ready(struct vm *vm, struct xact *xact)
+static ALWAYS_INLINE void events_ready(struct vm *vm, struct xact *xact)
 {
-    agenda_join_current(vm, handle_of(vm, xact), BEHIND_PEERS);
+    events_join_current(vm, xact_ref_of(vm, xact), BEHIND_PEERS);
     if (vm->active && UNLIKELY(xact->priority > vm->active->priority))
         scheduler_interrupt(vm);
 }
 
-static ALWAYS_INLINE bool agenda_is_outranked(const struct vm *vm)
+static ALWAYS_INLINE bool events_is_outranked(const struct vm *vm)
 {
     return vm->active && vm->current.first && vm->current.first_priority > vm->active->priority &&
            !vm->traits->rescans;
 }
 
 /* The active transaction's priority has changed. */
-static ALWAYS_INLINE void agenda_check_outranked(struct vm *vm)
+static ALWAYS_INLINE void events_check_outranked(struct vm *vm)
 {
-    if (agenda_is_outranked(vm))
+    if (events_is_outranked(vm))
         scheduler_interrupt(vm);
 }
 
 /* Lets it move at a finite time, no earlier than now. */
-static ALWAYS_INLINE void agenda_schedule(struct vm *vm, struct handle xact, double time)
+static ALWAYS_INLINE void events_schedule(struct vm *vm, struct xact_ref xact, double time)
 {
     uint32_t order = vm->future.next_order++;
 
@@ -68,25 +69,25 @@ static ALWAYS_INLINE void agenda_schedule(struct vm *vm, struct handle xact, dou
     future_insert(&vm->future, event_make(time, order, xact.index));
 }
 
-struct lost_delays *agenda_lost_delays(struct vm *vm, uint32_t block);
-void agenda_check_odd_delay(struct vm *vm, double delay);
+struct lost_delays *events_lost_delays(struct vm *vm, uint32_t block);
+void events_check_odd_delay(struct vm *vm, double delay);
 
 /* The clock after a delay. Warns if the delay matters, but is too short to move the clock.
  * Errors: it is negative, or the time overflows. */
-static ALWAYS_INLINE double agenda_time_after(struct vm *vm, double delay)
+static ALWAYS_INLINE double events_time_after(struct vm *vm, double delay)
 {
     double time = vm->clock + delay;
 
     if (UNLIKELY(time > vm->clock ? time > DBL_MAX : delay != 0))
-        agenda_check_odd_delay(vm, delay);
+        events_check_odd_delay(vm, delay);
     return time;
 }
 
 /* Takes a transaction off the future chain, and leaves it frozen with its remaining time.
  * Its event stays in the heap until it comes to the top, or until such events are most of it. */
-void agenda_cancel(struct vm *vm, struct xact *xact);
+void events_cancel(struct vm *vm, struct xact *xact);
 
-static inline bool agenda_is_cancelled(const struct vm *vm, struct event event)
+static inline bool events_is_cancelled(const struct vm *vm, struct event event)
 {
     const struct xact *xact = xact_at(vm, event_xact(event));
 
@@ -94,12 +95,12 @@ static inline bool agenda_is_cancelled(const struct vm *vm, struct event event)
 }
 
 /* Numbers the events afresh, in the same order, before their 32-bit orders can run out. */
-void agenda_keep_orders_small(struct vm *vm);
+void events_keep_orders_small(struct vm *vm);
 
-size_t agenda_future_count(const struct vm *vm);
+size_t events_future_count(const struct vm *vm);
 
 /* The first `most` events in order, in an array that the caller frees. */
-struct event *agenda_first_events(const struct vm *vm, struct memory *memory, size_t most,
+struct event *events_first_events(const struct vm *vm, struct memory *memory, size_t most,
                                   size_t *count);
 
 #endif

@@ -174,8 +174,8 @@ struct phrase block_phrase(const struct vm *vm, uint32_t number)
 
 _Noreturn void stall_fault(struct vm *vm)
 {
-    if (!vm->block && !vm->frames.count && agenda_has_ready(vm))
-        vm->block = &vm->blocks[agenda_next_to_move(vm)->next_block];
+    if (!vm->block && !vm->frames.count && events_has_ready(vm))
+        vm->block = &vm->blocks[events_next_to_move(vm)->next_block];
     fault(vm,
           "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
           "endless loop here; if it is not, raise --max-stall",

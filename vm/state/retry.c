@@ -16,7 +16,7 @@ void retry_wake(struct vm *vm, struct entity *entity)
         if (vm->traits->rescans)
             scan_wake(vm, xact);
         else
-            agenda_ready(vm, xact);
+            events_ready(vm, xact);
     }
     entity->has_sleepers = false;
 }

@@ -32,7 +32,7 @@ static ALWAYS_INLINE uint32_t pop_woken(struct scan *scan)
     return first;
 }
 
-void scan_enlist(struct vm *vm, struct handle xact)
+void scan_enlist(struct vm *vm, struct xact_ref xact)
 {
     if (xact.at->place == PLACE_WOKEN)
         push_woken(vm, standing_of(xact));
@@ -57,7 +57,7 @@ uint32_t scan_take(struct vm *vm)
 void scan_restart(struct vm *vm)
 {
     while (vm->scan.passed.count) {
-        struct handle xact = handle_at(vm, vm->scan.passed.at[--vm->scan.passed.count]);
+        struct xact_ref xact = xact_ref_at(vm, vm->scan.passed.at[--vm->scan.passed.count]);
 
         xact.at->place = PLACE_WOKEN;
         scan_enlist(vm, xact);
@@ -66,7 +66,7 @@ void scan_restart(struct vm *vm)
 
 void scan_wake(struct vm *vm, struct xact *xact)
 {
-    struct handle waiter = handle_of(vm, xact);
+    struct xact_ref waiter = xact_ref_of(vm, xact);
     bool is_passed = vm->active && standing_precedes(standing_of(waiter), vm->scan.position);
 
     xact->place = is_passed ? PLACE_PASSED : PLACE_WOKEN;
@@ -78,7 +78,7 @@ void scan_pause(struct vm *vm, struct xact *xact)
 {
     xact->place = PLACE_WOKEN;
     xact->waits_on = 0;
-    scan_enlist(vm, handle_of(vm, xact));
+    scan_enlist(vm, xact_ref_of(vm, xact));
 }
 
 static ALWAYS_INLINE void insert_in_order(struct vm *vm, struct xact *xact, struct chain *chain)
@@ -106,7 +106,7 @@ void scan_resort(struct vm *vm, struct xact *xact, struct chain *chain)
 
 void scan_bring_back(struct vm *vm, struct chain *chain, uint32_t index)
 {
-    struct handle waiter = handle_at(vm, index);
+    struct xact_ref waiter = xact_ref_at(vm, index);
     struct record *record = record_at(vm, waiter.at->record);
 
     chain_remove(vm, chain, waiter.at);

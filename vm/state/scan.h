@@ -29,12 +29,12 @@ void scan_restart(struct vm *vm);
 uint32_t scan_take(struct vm *vm);
 
 /* Lists a transaction whose place is PLACE_WOKEN or PLACE_PASSED. */
-void scan_enlist(struct vm *vm, struct handle xact);
+void scan_enlist(struct vm *vm, struct xact_ref xact);
 
 /* Takes a waiter off its delay or pending chain, for another attempt. */
 void scan_bring_back(struct vm *vm, struct chain *chain, uint32_t index);
 
-static ALWAYS_INLINE struct standing standing_of(struct handle xact)
+static ALWAYS_INLINE struct standing standing_of(struct xact_ref xact)
 {
     return (struct standing){ xact.at->turn, xact.at->priority, xact.index };
 }

@@ -114,7 +114,7 @@ struct experiment {
 };
 
 /* A transaction in a block, for a trace. */
-struct sighting {
+struct block_entry {
     int64_t xact;
     uint32_t block;
     bool is_traced;
@@ -181,15 +181,15 @@ struct vm {
     struct block *block;  /* the one being entered; null in a command */
     struct block *blocks; /* by number; before the first and after the last stands a dummy */
     /* By block: the transactions in it, but for the active one. These counts are kept up only
-     * once an SNA has asked for one; until then census_take works them out. */
+     * once an SNA has asked for one; until then block_counts_take works them out. */
     uint32_t *resting;
     int64_t *created;  /* by block: the transactions that a GENERATE with a limit has made */
     bool has_labels;   /* the blocks' agree with their routes */
     bool is_elaborate; /* see scheduler_end_plainness */
-    bool keeps_census;
-    bool has_upkeep;         /* between transactions: the census, or GPSS/H's scan */
-    double horizon;          /* the clock moves past this only the slow way */
-    uint64_t careless_until; /* before this time, as bits, the first event needs no closer look */
+    bool keeps_block_counts;
+    bool has_work_between_turns; /* between transactions: block counts, or GPSS/H's scan */
+    double horizon;              /* the clock moves past this only the slow way */
+    uint64_t fast_until; /* before this time, as bits, the first event needs no closer look */
     struct future future;
     struct current current;
     struct xact_pool xacts;
@@ -228,11 +228,11 @@ struct vm {
     /* Scratch for one block or one move of the clock. */
     VECTOR(struct entity *) consulted; /* by a test that may have to wait */
     bool recording;                    /* SNAs add to `consulted` */
-    bool probing;                      /* TRANSFER BOTH or ALL is trying a block */
+    bool is_trying;                    /* TRANSFER BOTH or ALL is trying a block */
     bool chose_destination;
     VECTOR(struct event) tied;
     VECTOR(uint32_t) tie_tree;
-    VECTOR(struct sighting) sightings;
+    VECTOR(struct block_entry) untold_entries;
     struct block one_shot[2]; /* a block given as a command, and what stands for its next */
     struct gpssvm_watch watch;
     bool is_held_up;        /* the watch has asked for a pause */
@@ -284,7 +284,7 @@ static inline void scheduler_interrupt(struct vm *vm)
 static inline void scheduler_distrust_clock(struct vm *vm)
 {
     vm->horizon = -1;
-    vm->careless_until = 0;
+    vm->fast_until = 0;
 }
 
 /* Many models are plain: they have no priorities, memberships, preemption, breakdowns, EXECUTE,

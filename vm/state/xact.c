@@ -326,7 +326,7 @@ void membership_end(struct vm *vm, uint32_t index)
         entity_changed(vm, entity);
 }
 
-void census_take(struct vm *vm)
+void block_counts_take(struct vm *vm)
 {
     memset(vm->resting, 0, (vm_block_count(vm) + 1) * sizeof *vm->resting);
     FOR_EACH (xact, &vm->xacts.slots)

@@ -15,19 +15,19 @@ static ALWAYS_INLINE uint32_t xact_index(const struct vm *vm, const struct xact 
 }
 
 /* A transaction's address and its index, for the hottest steps, which need both. */
-struct handle {
+struct xact_ref {
     struct xact *at;
     uint32_t index;
 };
 
-static ALWAYS_INLINE struct handle handle_at(const struct vm *vm, uint32_t index)
+static ALWAYS_INLINE struct xact_ref xact_ref_at(const struct vm *vm, uint32_t index)
 {
-    return (struct handle){ xact_at(vm, index), index };
+    return (struct xact_ref){ xact_at(vm, index), index };
 }
 
-static ALWAYS_INLINE struct handle handle_of(const struct vm *vm, struct xact *xact)
+static ALWAYS_INLINE struct xact_ref xact_ref_of(const struct vm *vm, struct xact *xact)
 {
-    return (struct handle){ xact, xact_index(vm, xact) };
+    return (struct xact_ref){ xact, xact_index(vm, xact) };
 }
 
 /* Records are found by their offset in words, which takes no multiplication. */
@@ -71,7 +71,8 @@ void xacts_reindex(struct vm *vm, uint32_t index, int64_t old_number);
 
 /* A transaction with the next number, in no block and no place yet. Other pointers to
  * transactions do not survive this call. */
-static ALWAYS_INLINE struct handle xact_create(struct vm *vm, int32_t priority, uint32_t next_block)
+static ALWAYS_INLINE struct xact_ref xact_create(struct vm *vm, int32_t priority,
+                                                 uint32_t next_block)
 {
     if (UNLIKELY(!vm->xacts.first_free))
         xacts_add_slot(vm);
@@ -88,7 +89,7 @@ static ALWAYS_INLINE struct handle xact_create(struct vm *vm, int32_t priority, 
     xact->flags = 0;
     if (UNLIKELY(vm->xacts.by_number.count))
         xacts_reindex(vm, index, old_number);
-    return (struct handle){ xact, index };
+    return (struct xact_ref){ xact, index };
 }
 
 void record_drop_overflow(struct vm *vm, const struct xact *xact);
@@ -115,16 +116,16 @@ static ALWAYS_INLINE bool xact_has_claims(const struct xact *xact)
 }
 
 /* Destroys the active transaction, which has no claims or memberships. */
-static ALWAYS_INLINE void xact_free(struct vm *vm, struct handle handle)
+static ALWAYS_INLINE void xact_free(struct vm *vm, struct xact_ref ref)
 {
-    struct xact *xact = handle.at;
+    struct xact *xact = ref.at;
 
     if (xact->record)
         record_release(vm, xact);
     xact->block = 0;
     xact->place = PLACE_FREE;
     xact->behind = vm->xacts.first_free;
-    vm->xacts.first_free = handle.index;
+    vm->xacts.first_free = ref.index;
 }
 
 /* Null if there is no transaction of that number. */
@@ -275,27 +276,27 @@ void membership_end(struct vm *vm, uint32_t index);
 /* How many transactions each block holds. */
 
 /* Brings the VM's `resting` up to date. */
-void census_take(struct vm *vm);
+void block_counts_take(struct vm *vm);
 
 /* And keeps it so from now on. */
-static inline void census_keep(struct vm *vm)
+static inline void block_counts_keep(struct vm *vm)
 {
-    if (!vm->keeps_census)
-        census_take(vm);
-    vm->keeps_census = vm->has_upkeep = true;
+    if (!vm->keeps_block_counts)
+        block_counts_take(vm);
+    vm->keeps_block_counts = vm->has_work_between_turns = true;
     scheduler_end_plainness(vm);
 }
 
 /* A transaction has stopped in a block, or is about to move from it. */
-static ALWAYS_INLINE void census_add(struct vm *vm, const struct xact *xact)
+static ALWAYS_INLINE void block_counts_add(struct vm *vm, const struct xact *xact)
 {
-    if (UNLIKELY(vm->keeps_census))
+    if (UNLIKELY(vm->keeps_block_counts))
         vm->resting[xact->block]++;
 }
 
-static ALWAYS_INLINE void census_remove(struct vm *vm, const struct xact *xact)
+static ALWAYS_INLINE void block_counts_remove(struct vm *vm, const struct xact *xact)
 {
-    if (UNLIKELY(vm->keeps_census))
+    if (UNLIKELY(vm->keeps_block_counts))
         vm->resting[xact->block]--;
 }
 

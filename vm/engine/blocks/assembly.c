@@ -12,8 +12,8 @@ static struct xact *make_copy(struct vm *vm)
     copy->mark = parent->mark;
     copy->flags = parent->flags & XACT_TRACED;
     copy->block = vm->block->number;
-    census_add(vm, copy);
-    agenda_ready(vm, copy);
+    block_counts_add(vm, copy);
+    events_ready(vm, copy);
     record_inherit(vm, copy, parent);
     return copy;
 }
@@ -252,7 +252,7 @@ struct block *block_unlink(struct vm *vm, struct xact *xact, struct block *block
             continue;
         user_chain_remove(vm, chain, member);
         member->next_block = target->number;
-        agenda_ready(vm, member);
+        events_ready(vm, member);
         removed++;
     }
 

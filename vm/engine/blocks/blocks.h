@@ -77,10 +77,10 @@ static ALWAYS_INLINE void mark_refused(struct xact *xact, const struct block *bl
 }
 
 /* Marks the transaction as refused by the block being tried. False if TRANSFER BOTH or ALL is
- * only probing: then the transaction must join no chain. */
+ * only trying the block: then the transaction must join no chain. */
 static ALWAYS_INLINE bool refuse_entry(struct vm *vm, struct xact *xact, struct entity *cause)
 {
-    if (UNLIKELY(vm->probing)) {
+    if (UNLIKELY(vm->is_trying)) {
         if (cause)
             retry_record(vm, cause);
         return false;
@@ -146,14 +146,14 @@ static ALWAYS_INLINE double interval_draw(const struct interval *interval, enum 
 static ALWAYS_INLINE void generate_plan(struct vm *vm, struct block *block, int32_t priority,
                                         double delay)
 {
-    struct handle next = xact_create(vm, priority, block->number);
+    struct xact_ref next = xact_create(vm, priority, block->number);
     double due = vm->clock + delay;
 
     next.at->mark = due;
     if (LIKELY(delay > 0))
-        agenda_schedule(vm, next, due);
+        events_schedule(vm, next, due);
     else
-        agenda_ready(vm, next.at);
+        events_ready(vm, next.at);
 }
 
 static ALWAYS_INLINE void enter_and_destroy(struct vm *vm, struct xact *xact, struct block *block)
@@ -161,7 +161,7 @@ static ALWAYS_INLINE void enter_and_destroy(struct vm *vm, struct xact *xact, st
     if (UNLIKELY(xact_has_claims(xact)))
         xact_check_destructible(vm, xact);
     enter_block(vm, xact, block);
-    xact_destroy(vm, handle_of(vm, xact));
+    xact_destroy(vm, xact_ref_of(vm, xact));
 }
 
 /* TRANSFER's A as a probability. */

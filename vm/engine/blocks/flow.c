@@ -11,7 +11,7 @@ static ALWAYS_INLINE void begin_condition(struct vm *vm, const struct term *exit
 {
     if (term_is_given(exit))
         return;
-    if (!vm->probing)
+    if (!vm->is_trying)
         retry_forget(vm);
     vm->recording = true;
 }
@@ -152,9 +152,9 @@ static bool try_block(struct vm *vm, struct xact *xact, struct block *target, st
     *next = target;
     if (can_refuse(target->verb)) {
         vm->block = target;
-        vm->probing = true;
+        vm->is_trying = true;
         *next = block_run(vm, xact, target);
-        vm->probing = false;
+        vm->is_trying = false;
         if (!*next && xact->place == PLACE_ACTIVE) {
             vm->block = transfer;
             return false;

@@ -218,6 +218,6 @@ struct block *block_alter(struct vm *vm, struct xact *xact, struct block *block)
         at = membership_at(vm, at)->behind;
     }
     evaluator_let_go(vm);
-    agenda_check_outranked(vm);
+    events_check_outranked(vm);
     return leave_for(vm, xact, block, G, altered, limit);
 }

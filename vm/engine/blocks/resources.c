@@ -9,7 +9,7 @@ static struct block *capture(struct vm *vm, struct xact *xact, struct block *blo
                              struct facility *facility, bool by_preempt)
 {
     facility_check_new_owner(vm, xact);
-    facility_capture(vm, facility, handle_of(vm, xact), by_preempt);
+    facility_capture(vm, facility, xact_ref_of(vm, xact), by_preempt);
     entity_changed(vm, &facility->entity);
     return pass(vm, xact, block);
 }

@@ -25,7 +25,7 @@ enum interval_kind interval_spread(struct vm *vm, double mean, double half_range
 
 static ALWAYS_INLINE double checked_delay(struct vm *vm, double delay)
 {
-    agenda_time_after(vm, delay);
+    events_time_after(vm, delay);
     return delay;
 }
 
@@ -121,7 +121,7 @@ struct block *block_advance(struct vm *vm, struct xact *xact, struct block *bloc
     if (UNLIKELY(xact->flags & XACT_PREEMPTED))
         return hold_while_preempted(vm, xact);
     enter_to_stay(vm, xact, block);
-    agenda_schedule(vm, handle_of(vm, xact), vm->clock + delay);
+    events_schedule(vm, xact_ref_of(vm, xact), vm->clock + delay);
     return NULL;
 }
 
@@ -228,7 +228,7 @@ struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *blo
     struct block *from = &vm->blocks[xact->block];
     uint64_t entries = vm_block_entries(vm);
 
-    vm->scan.position = standing_of(handle_of(vm, xact));
+    vm->scan.position = standing_of(xact_ref_of(vm, xact));
 
     struct block *next = block_run(vm, xact, block);
     if (vm_block_entries(vm) == entries)

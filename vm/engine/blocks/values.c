@@ -55,7 +55,7 @@ struct block *block_buffer(struct vm *vm, struct xact *xact, struct block *block
     if (vm->traits->rescans)
         scan_pause(vm, xact);
     else
-        agenda_join_current(vm, handle_of(vm, xact), BEHIND_PEERS);
+        events_join_current(vm, xact_ref_of(vm, xact), BEHIND_PEERS);
     return NULL;
 }
 
@@ -70,7 +70,7 @@ struct block *block_priority(struct vm *vm, struct xact *xact, struct block *blo
         scan_reprioritise(vm, xact, xact->priority < before);
     if (block->terms[B].keyword == KEYWORD_BU)
         return block_buffer(vm, xact, block);
-    agenda_check_outranked(vm);
+    events_check_outranked(vm);
     return pass(vm, xact, block);
 }
 

@@ -45,7 +45,7 @@ static void compose(void *context)
     struct contents now = { 0 };
 
     if (stream->opened.is_known && !job->goes_aside)
-        job->cause = ledger_read(job->vm, stream->path, &job->scratch, &now);
+        job->cause = written_files_read(job->vm, stream->path, &job->scratch, &now);
     if (job->cause == ENOENT)
         job->cause = 0;
     /* A file that has been emptied or removed has nothing to lose. */
@@ -64,7 +64,7 @@ static void replace_file(void *context)
     struct storing *job = context;
     struct data_stream *stream = job->stream;
 
-    job->cause = ledger_write(job->vm, stream->path, job->wanted);
+    job->cause = written_files_write(job->vm, stream->path, job->wanted);
     if (job->cause)
         return;
     /* A joined file still differs from the stream, so later lines must be joined too. */
@@ -186,7 +186,7 @@ static enum data_error fail(struct vm *vm, struct data_request request, enum dat
     /* A CLOSE leaves nothing for a later one. */
     if (is_left_for_close &&
         (error / 10 == DATA_CLOSE_NOT_OPEN / 10 ||
-         !((stream && stream->is_error_unseen) || survey_may_keep_code(vm, request.number))))
+         !((stream && stream->is_error_unseen) || stream_uses_may_keep_code(vm, request.number))))
         stop(vm, request.number, error, why);
     stream = data_stream_numbered(vm, request.number);
     if (!stream->error)
@@ -283,7 +283,7 @@ static bool may_be_creating(struct vm *vm, struct data_request request, enum ope
 {
     if (purpose != OPEN_FOR_EITHER)
         return purpose == OPEN_FOR_REPLACING;
-    return (vm->host.files || request.handles_errors) && survey_may_write(vm, request.number);
+    return (vm->host.files || request.handles_errors) && stream_uses_may_write(vm, request.number);
 }
 
 static enum data_error fail_to_open(struct vm *vm, struct data_request request, const char *name,
@@ -312,7 +312,7 @@ static enum data_error load_file(struct vm *vm, struct data_request request,
         cause = sandbox_check_read(&vm->host, path);
     if (cause)
         return fail_to_open(vm, request, name, cause);
-    cause = ledger_read(vm, path, &vm->memory, &job.contents);
+    cause = written_files_read(vm, path, &vm->memory, &job.contents);
     if (cause == ENOENT && !may_be_creating(vm, request, purpose)) {
         fail_on_file(vm, request, DATA_OPEN_UNREADABLE, name, missing_phrase(vm).text);
         warn_of_missing(vm, path, "opens this file");
@@ -407,7 +407,7 @@ static void put_line(void *context)
     uint64_t at = (uint64_t)stream->position - 1;
 
     if (stream->path && !stream->is_unsaved)
-        ledger_enter(job->vm, stream->path);
+        written_files_enter(job->vm, stream->path);
     if (job->mode == WRITE_REPLACES) {
         lines_replace(&job->vm->memory, &stream->lines, at, job->line);
         stream->opened.is_whole = false;

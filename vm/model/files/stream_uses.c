@@ -19,7 +19,7 @@ struct stream_set {
     bool has_unnumbered; /* a member that could be any stream */
 };
 
-struct survey {
+struct stream_uses {
     const struct program *program;
     struct memory *memory;
     VECTOR(struct opening) openings;
@@ -59,14 +59,14 @@ static const char *literal_given_by(const struct program *program, const struct 
                                      : NULL;
 }
 
-static void add_opening(struct survey *survey, int64_t stream, const struct instruction *last)
+static void add_opening(struct stream_uses *uses, int64_t stream, const struct instruction *last)
 {
-    const char *name = last ? literal_given_by(survey->program, last) : "";
+    const char *name = last ? literal_given_by(uses->program, last) : "";
 
     if (!name || *name)
-        vector_push(survey->memory, &survey->openings, (struct opening){ stream, name });
+        vector_push(uses->memory, &uses->openings, (struct opening){ stream, name });
     if (!name || !*name)
-        set_add(survey->memory, &survey->maybe_in_memory, stream);
+        set_add(uses->memory, &uses->maybe_in_memory, stream);
 }
 
 /* Null for an operand that is omitted. */
@@ -79,37 +79,37 @@ static const struct instruction *operand_end(const struct program *program,
 }
 
 /* GPSS/H's files go by name. */
-static void visit_named_file(struct survey *survey, const struct statement *statement)
+static void visit_named_file(struct stream_uses *uses, const struct statement *statement)
 {
-    const struct instruction *file = operand_end(survey->program, statement, 0);
-    const struct instruction *path = operand_end(survey->program, statement, 1);
+    const struct instruction *file = operand_end(uses->program, statement, 0);
+    const struct instruction *path = operand_end(uses->program, statement, 1);
 
     if (statement->verb == COMMAND_FILEDEF && path)
-        add_opening(survey, stream_given_by(file), path);
+        add_opening(uses, stream_given_by(file), path);
     if (file && (statement->verb == COMMAND_PUTPIC || statement->verb == BLOCK_BPUTPIC))
-        set_add(survey->memory, &survey->written, stream_given_by(file));
+        set_add(uses->memory, &uses->written, stream_given_by(file));
 }
 
-static void visit_statement(struct survey *survey, const struct statement *statement)
+static void visit_statement(struct stream_uses *uses, const struct statement *statement)
 {
-    const struct instruction *first = operand_end(survey->program, statement, 0);
+    const struct instruction *first = operand_end(uses->program, statement, 0);
 
-    visit_named_file(survey, statement);
+    visit_named_file(uses, statement);
     if (statement->verb == BLOCK_PLUS && first &&
-        !map_get(&survey->plus_results, first - survey->program->code.at))
-        map_put(survey->memory, &survey->plus_results, first - survey->program->code.at, 1);
+        !map_get(&uses->plus_results, first - uses->program->code.at))
+        map_put(uses->memory, &uses->plus_results, first - uses->program->code.at, 1);
     if (statement->verb != BLOCK_OPEN && statement->verb != BLOCK_WRITE &&
         statement->verb != BLOCK_CLOSE)
         return;
 
-    const struct instruction *number = operand_end(survey->program, statement, 1);
+    const struct instruction *number = operand_end(uses->program, statement, 1);
     int64_t stream = number ? stream_given_by(number) : 1;
     if (statement->verb == BLOCK_OPEN)
-        add_opening(survey, stream, first);
+        add_opening(uses, stream, first);
     else if (statement->verb == BLOCK_WRITE)
-        set_add(survey->memory, &survey->written, stream);
-    else if (first || operand_end(survey->program, statement, 2))
-        set_add(survey->memory, &survey->keeping_code, stream);
+        set_add(uses->memory, &uses->written, stream);
+    else if (first || operand_end(uses->program, statement, 2))
+        set_add(uses->memory, &uses->keeping_code, stream);
 }
 
 /* The end of the argument before this one, which the verifier has shown to be there. */
@@ -121,36 +121,35 @@ static const struct instruction *argument_before(const struct instruction *at)
 }
 
 /* A call that is a statement, or all of a PLUS block, has nowhere to leave its result. */
-static bool is_result_kept(const struct survey *survey, const struct instruction *call)
+static bool is_result_kept(const struct stream_uses *uses, const struct instruction *call)
 {
-    return call[1].opcode != OP_POP &&
-           !map_get(&survey->plus_results, call - survey->program->code.at);
+    return call[1].opcode != OP_POP && !map_get(&uses->plus_results, call - uses->program->code.at);
 }
 
-static void visit_instruction(struct survey *survey, const struct instruction *at)
+static void visit_instruction(struct stream_uses *uses, const struct instruction *at)
 {
     if (at->opcode != OP_LIBRARY)
         return;
     if (at->kind == LIBRARY_OPEN)
-        add_opening(survey, stream_given_by(argument_before(at - 1)), at - 1);
+        add_opening(uses, stream_given_by(argument_before(at - 1)), at - 1);
     if (at->kind == LIBRARY_WRITE)
-        set_add(survey->memory, &survey->written, stream_given_by(argument_before(at - 1)));
-    if (at->kind == LIBRARY_CLOSE && is_result_kept(survey, at))
-        set_add(survey->memory, &survey->keeping_code, stream_given_by(at - 1));
-    survey->runs_text |= at->kind == LIBRARY_DOCOMMAND;
+        set_add(uses->memory, &uses->written, stream_given_by(argument_before(at - 1)));
+    if (at->kind == LIBRARY_CLOSE && is_result_kept(uses, at))
+        set_add(uses->memory, &uses->keeping_code, stream_given_by(at - 1));
+    uses->runs_text |= at->kind == LIBRARY_DOCOMMAND;
 }
 
-static struct survey survey_take(const struct program *program, struct memory *scratch)
+static struct stream_uses stream_uses_of(const struct program *program, struct memory *scratch)
 {
-    struct survey survey = { .program = program, .memory = scratch };
+    struct stream_uses uses = { .program = program, .memory = scratch };
 
     FOR_EACH (block, &program->blocks)
-        visit_statement(&survey, block);
+        visit_statement(&uses, block);
     FOR_EACH (command, &program->commands)
-        visit_statement(&survey, command);
+        visit_statement(&uses, command);
     FOR_EACH (instruction, &program->code)
-        visit_instruction(&survey, instruction);
-    return survey;
+        visit_instruction(&uses, instruction);
+    return uses;
 }
 
 static void set_free(struct memory *memory, struct stream_set *set)
@@ -159,32 +158,32 @@ static void set_free(struct memory *memory, struct stream_set *set)
     vector_free(memory, &set->list);
 }
 
-static void survey_free(struct survey *survey)
+static void stream_uses_free(struct stream_uses *uses)
 {
-    vector_free(survey->memory, &survey->openings);
-    map_free(survey->memory, &survey->plus_results);
-    set_free(survey->memory, &survey->written);
-    set_free(survey->memory, &survey->maybe_in_memory);
-    set_free(survey->memory, &survey->keeping_code);
+    vector_free(uses->memory, &uses->openings);
+    map_free(uses->memory, &uses->plus_results);
+    set_free(uses->memory, &uses->written);
+    set_free(uses->memory, &uses->maybe_in_memory);
+    set_free(uses->memory, &uses->keeping_code);
 }
 
-static bool is_plainly_written(const struct survey *survey, int64_t stream)
+static bool is_plainly_written(const struct stream_uses *uses, int64_t stream)
 {
-    return stream != COMPUTED_STREAM && map_get(&survey->written.members, stream) &&
-           !set_may_hold(&survey->maybe_in_memory, stream);
+    return stream != COMPUTED_STREAM && map_get(&uses->written.members, stream) &&
+           !set_may_hold(&uses->maybe_in_memory, stream);
 }
 
-struct name_list survey_named_outputs(const struct program *program, struct memory *scratch)
+struct name_list stream_uses_named_outputs(const struct program *program, struct memory *scratch)
 {
-    struct survey survey = survey_take(program, scratch);
+    struct stream_uses uses = stream_uses_of(program, scratch);
     struct name_list names = { 0 };
     struct map first_opening = { 0 }; /* of each stream: index + 1 */
     struct stream_set shared = { 0 }; /* streams that are opened on several names */
 
-    for (uint32_t i = 0; i < survey.openings.count; i++) {
-        struct opening opening = survey.openings.at[i];
+    for (uint32_t i = 0; i < uses.openings.count; i++) {
+        struct opening opening = uses.openings.at[i];
         uint32_t first = map_get(&first_opening, opening.stream);
-        const char *other = first ? survey.openings.at[first - 1].name : NULL;
+        const char *other = first ? uses.openings.at[first - 1].name : NULL;
 
         if (!first)
             map_put(scratch, &first_opening, opening.stream, i + 1);
@@ -193,8 +192,8 @@ struct name_list survey_named_outputs(const struct program *program, struct memo
     }
     if (map_get(&first_opening, COMPUTED_STREAM))
         return names;
-    FOR_EACH (opening, &survey.openings) {
-        if (opening->name && is_plainly_written(&survey, opening->stream) &&
+    FOR_EACH (opening, &uses.openings) {
+        if (opening->name && is_plainly_written(&uses, opening->stream) &&
             !map_get(&shared.members, opening->stream))
             vector_push(scratch, &names.texts, opening->name);
     }
@@ -215,38 +214,38 @@ static bool set_may_hold_now(const struct vm *vm, const struct stream_set *set, 
     return false;
 }
 
-bool survey_may_write(struct vm *vm, int64_t number)
+bool stream_uses_may_write(struct vm *vm, int64_t number)
 {
-    struct survey survey = survey_take(&vm->program, &vm->memory);
-    bool may = survey.runs_text || set_may_hold_now(vm, &survey.written, number);
+    struct stream_uses uses = stream_uses_of(&vm->program, &vm->memory);
+    bool may = uses.runs_text || set_may_hold_now(vm, &uses.written, number);
 
-    survey_free(&survey);
+    stream_uses_free(&uses);
     return may;
 }
 
-bool survey_may_keep_code(struct vm *vm, int64_t number)
+bool stream_uses_may_keep_code(struct vm *vm, int64_t number)
 {
-    struct survey survey = survey_take(&vm->program, &vm->memory);
-    bool may = set_may_hold_now(vm, &survey.keeping_code, number);
+    struct stream_uses uses = stream_uses_of(&vm->program, &vm->memory);
+    bool may = set_may_hold_now(vm, &uses.keeping_code, number);
 
-    survey_free(&survey);
+    stream_uses_free(&uses);
     return may;
 }
 
-void survey_check(struct vm *vm)
+void stream_uses_check(struct vm *vm)
 {
-    if (vm->host.files || vm->files.is_surveyed)
+    if (vm->host.files || vm->files.are_uses_checked)
         return;
-    vm->files.is_surveyed = true;
+    vm->files.are_uses_checked = true;
 
-    struct survey survey = survey_take(&vm->program, &vm->memory);
+    struct stream_uses uses = stream_uses_of(&vm->program, &vm->memory);
     const char *found = NULL;
-    FOR_EACH (opening, &survey.openings) {
+    FOR_EACH (opening, &uses.openings) {
         /* Of several files on one stream, the output tends to come last. */
-        if (is_plainly_written(&survey, opening->stream))
+        if (is_plainly_written(&uses, opening->stream))
             found = opening->name;
     }
-    survey_free(&survey);
+    stream_uses_free(&uses);
     if (found)
         fault(vm,
               "the model writes to a data stream that it opens on the file \"%s\", which it may "

@@ -6,14 +6,14 @@
 
 /* The files that the model names literally, each on a stream that it writes and opens on nothing
  * else. The list belongs to `scratch`. */
-struct name_list survey_named_outputs(const struct program *program, struct memory *scratch);
+struct name_list stream_uses_named_outputs(const struct program *program, struct memory *scratch);
 
 /* Whether some statement could write to that stream, or close it and keep its error code. */
-bool survey_may_write(struct vm *vm, int64_t number);
-bool survey_may_keep_code(struct vm *vm, int64_t number);
+bool stream_uses_may_write(struct vm *vm, int64_t number);
+bool stream_uses_may_keep_code(struct vm *vm, int64_t number);
 
 /* Spares the user a run in vain. Errors: the host allows no writing, and some WRITE can only be
  * meant for a file. */
-void survey_check(struct vm *vm);
+void stream_uses_check(struct vm *vm);
 
 #endif

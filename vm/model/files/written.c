@@ -47,7 +47,7 @@ static void list(struct vm *vm, const char *path, struct contents restored)
     path_set_add(&vm->memory, &files->written_paths, path);
 }
 
-void ledger_restore(struct vm *vm, const struct gpssvm_file *file)
+void written_files_restore(struct vm *vm, const struct gpssvm_file *file)
 {
     const void *bytes = file->size ? (const void *)file->bytes : "";
 
@@ -57,12 +57,12 @@ void ledger_restore(struct vm *vm, const struct gpssvm_file *file)
                                 file->size });
 }
 
-void ledger_enter(struct vm *vm, const char *path)
+void written_files_enter(struct vm *vm, const char *path)
 {
     if (path_set_find(&vm->files.written_paths, path))
         return;
     if (was_absent(vm, path)) {
-        ledger_restore(vm, &(struct gpssvm_file){ .path = path });
+        written_files_restore(vm, &(struct gpssvm_file){ .path = path });
         return;
     }
     list(vm, path, (struct contents){ 0 });
@@ -92,8 +92,8 @@ static void copy(void *context)
     copying->to->size = copying->from.size;
 }
 
-int ledger_read(const struct vm *vm, const char *path, struct memory *memory,
-                struct contents *contents)
+int written_files_read(const struct vm *vm, const char *path, struct memory *memory,
+                       struct contents *contents)
 {
     const struct written_file *entry = find(vm, path);
 
@@ -144,7 +144,7 @@ static int keep_later_version(struct vm *vm, const char *path, struct written_fi
     return 0;
 }
 
-int ledger_write(struct vm *vm, const char *path, struct contents contents)
+int written_files_write(struct vm *vm, const char *path, struct contents contents)
 {
     struct written_file *entry = find(vm, path);
     int cause = entry && entry->restored.bytes && !entry->aside && !vm->host.undoes_own_lines
@@ -166,7 +166,7 @@ int ledger_write(struct vm *vm, const char *path, struct contents contents)
     return 0;
 }
 
-int ledger_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size)
+int written_files_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size)
 {
     char path[PATH_MAX];
     struct contents contents;
@@ -175,7 +175,7 @@ int ledger_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size
     if (!cause)
         cause = sandbox_check_read(&vm->host, path);
     if (!cause)
-        cause = ledger_read(vm, path, &vm->memory, &contents);
+        cause = written_files_read(vm, path, &vm->memory, &contents);
     if (cause)
         return cause;
     cause = contents_export(contents, bytes, size);
@@ -203,7 +203,7 @@ static void sort_without_repeats(struct name_list *list)
 
 static void add_named_outputs(const struct vm *vm, struct memory *scratch, struct name_list *paths)
 {
-    struct name_list names = survey_named_outputs(&vm->program, scratch);
+    struct name_list names = stream_uses_named_outputs(&vm->program, scratch);
     char path[PATH_MAX];
 
     FOR_EACH (name, &names.texts) {
@@ -212,7 +212,7 @@ static void add_named_outputs(const struct vm *vm, struct memory *scratch, struc
     }
 }
 
-struct carried_files ledger_collect(const struct vm *vm, struct memory *scratch)
+struct carried_files written_files_collect(const struct vm *vm, struct memory *scratch)
 {
     struct carried_files carried = { 0 };
     struct name_list paths = { 0 };
@@ -226,7 +226,7 @@ struct carried_files ledger_collect(const struct vm *vm, struct memory *scratch)
     FOR_EACH (path, &paths.texts) {
         const struct written_file *entry = find(vm, *path);
         struct contents contents = entry ? entry->restored : (struct contents){ 0 };
-        int cause = contents.bytes ? 0 : ledger_read(vm, *path, scratch, &contents);
+        int cause = contents.bytes ? 0 : written_files_read(vm, *path, scratch, &contents);
 
         if (cause == ENOMEM)
             memory_exhausted(scratch);

@@ -1,6 +1,6 @@
 /* Files as the model sees them.
  *
- * A run goes on changing files after a snapshot is taken. So the ledger lists the files that the
+ * A run goes on changing files after a snapshot is taken. So this lists the files that the
  * model writes, a snapshot carries their contents, and in a resumed run those contents stand in
  * for each file until the model next writes it. The host hears of each file before it is listed,
  * so that it can add it to earlier snapshots. Causes are those of sandbox.h. */
@@ -12,16 +12,16 @@
 uint64_t contents_hash(struct contents contents);
 
 /* Before the model's first line for a file. */
-void ledger_enter(struct vm *vm, const char *path);
+void written_files_enter(struct vm *vm, const char *path);
 /* Lists a file of a snapshot, unless it is listed. */
-void ledger_restore(struct vm *vm, const struct gpssvm_file *file);
+void written_files_restore(struct vm *vm, const struct gpssvm_file *file);
 
-int ledger_read(const struct vm *vm, const char *path, struct memory *memory,
-                struct contents *contents);
-int ledger_write(struct vm *vm, const char *path, struct contents contents);
+int written_files_read(const struct vm *vm, const char *path, struct memory *memory,
+                       struct contents *contents);
+int written_files_write(struct vm *vm, const char *path, struct contents contents);
 
 /* Reads the file of a name into memory from malloc. */
-int ledger_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size);
+int written_files_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size);
 
 struct carried_files {
     VECTOR(struct gpssvm_file) files;
@@ -29,6 +29,6 @@ struct carried_files {
 
 /* What a snapshot carries, in order of path: the listed files, and those that the model's text
  * names for writing. The result belongs to `scratch`. */
-struct carried_files ledger_collect(const struct vm *vm, struct memory *scratch);
+struct carried_files written_files_collect(const struct vm *vm, struct memory *scratch);
 
 #endif

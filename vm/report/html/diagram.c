@@ -53,12 +53,12 @@ const char diagram_style[] =
 struct box {
     int top, height;
     bool has_caption;
-    bool lane_is_taken[LANES];
+    bool mover_is_taken[LANES];
 };
 
 struct arc {
     uint32_t edge;
-    int lane;
+    int mover;
 };
 
 struct strip {
@@ -111,22 +111,22 @@ static struct row row_of(const struct strip *strip, uint32_t block)
     return report_row(strip->page->report, SECTION_BLOCKS, block - 1);
 }
 
-/* False if the edge leaves the strip, or no lane is free all the way. */
+/* False if the edge leaves the strip, or no mover is free all the way. */
 static bool add_arc(struct strip *strip, uint32_t index)
 {
     struct edge edge = strip->page->graph.edges.at[index];
     uint32_t low = edge.from < edge.to ? edge.from : edge.to, high = edge.from + edge.to - low;
 
-    for (int lane = 0; lane < LANES && low >= strip->first && high < strip->end; lane++) {
+    for (int mover = 0; mover < LANES && low >= strip->first && high < strip->end; mover++) {
         uint32_t block = low;
 
-        while (block <= high && !box_of(strip, block)->lane_is_taken[lane])
+        while (block <= high && !box_of(strip, block)->mover_is_taken[mover])
             block++;
         if (block <= high)
             continue;
         for (block = low; block <= high; block++)
-            box_of(strip, block)->lane_is_taken[lane] = true;
-        strip->arcs[strip->arc_count++] = (struct arc){ index, lane };
+            box_of(strip, block)->mover_is_taken[mover] = true;
+        strip->arcs[strip->arc_count++] = (struct arc){ index, mover };
         return true;
     }
     return false;
@@ -235,14 +235,14 @@ static void draw_descent(const struct strip *strip, uint32_t edge, int top, int 
 
 static void draw_arc(struct strip *strip, struct arc arc, int y)
 {
-    int lane = FIRST_LANE + arc.lane * LANE_WIDTH;
+    int mover = FIRST_LANE + arc.mover * LANE_WIDTH;
     int landing = box_of(strip, strip->page->graph.edges.at[arc.edge].to)->top + 6;
 
     begin_arrow(strip, arc.edge);
     fprintf(strip->page->out,
             "<path d=\"M%d %dH%dV%dH%d\"/><path d=\"M%d %dm5 -3l-5 3 5 3\"/>"
             "<text x=\"%d\" y=\"%d\">%s</text></g>\n",
-            BOX_RIGHT, y, lane, landing, BOX_RIGHT + 1, BOX_RIGHT + 1, landing, BOX_RIGHT + 4,
+            BOX_RIGHT, y, mover, landing, BOX_RIGHT + 1, BOX_RIGHT + 1, landing, BOX_RIGHT + 4,
             y + 12, count_of(strip, arc.edge).text);
 }
 
