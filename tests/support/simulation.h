@@ -12,7 +12,7 @@
 #include <jansson.h>
 
 #include "common/base/memory.h"
-#include "vm/gpssvm.h"
+#include "vm/gpssvm_debug.h"
 
 struct simulation {
     const char *path, *source;

@@ -3,7 +3,7 @@
 #define TOOLS_FUZZ_HARNESS_H
 
 #include "common/base/envelope.h"
-#include "vm/gpssvm.h"
+#include "vm/gpssvm_debug.h"
 
 /* libFuzzer calls the first two, and provides the third. */
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

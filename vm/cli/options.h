@@ -4,7 +4,7 @@
 
 #include "common/cli/arguments.h"
 #include "common/cli/shared_options.h"
-#include "vm/gpssvm.h"
+#include "vm/gpssvm_debug.h"
 
 /* The strings point into argv. */
 struct options {

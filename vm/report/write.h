@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "common/program/language.h"
-#include "vm/gpssvm.h"
+#include "vm/gpssvm_debug.h"
 #include "vm/state/results.h"
 
 struct vm;

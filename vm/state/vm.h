@@ -3,7 +3,7 @@
 #define VM_STATE_VM_H
 
 #include "common/program/program.h"
-#include "vm/gpssvm.h"
+#include "vm/gpssvm_debug.h"
 #include "vm/state/current.h"
 #include "vm/state/entity_types.h"
 #include "vm/state/future.h"
