@@ -273,7 +273,7 @@ void check_flow(struct checker *checker)
     follow_all(&flow);
     check_reach(&flow);
     check_start(&flow);
-    if (checker->assembler->traits->rescans)
+    if (checker->assembler->traits->generate_holds_back)
         check_held_arrivals(checker);
     vector_free(memory, &flow.pending);
     memory_free(memory, flow.is_reached);

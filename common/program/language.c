@@ -44,22 +44,87 @@ const char *const role_names[ROLE_COUNT] = {
 #define SWITCH_STATES (K(LS) | K(LR))
 #define STATES (FACILITY_STATES | STORAGE_STATES | SWITCH_STATES)
 
+/* The kinds of operand: a role, and its uses. */
+#define KIND_AMOUNT ROLE_VALUE, USE_AMOUNT
+#define KIND_UNITS ROLE_VALUE, USE_AMOUNT | USE_WHOLE
+#define KIND_WHOLE ROLE_VALUE, USE_WHOLE
+#define KIND_BOUND ROLE_ENTITY, USE_WHOLE
+#define KIND_READ_PARAMETER ROLE_PARAMETER, 0
+#define KIND_SET_PARAMETER ROLE_PARAMETER, USE_SET
+#define KIND_EXIT ROLE_BLOCK, USE_EXIT
+#define KIND_SENT_TO ROLE_BLOCK, USE_SENT
+#define KIND_DISPLACED_TO ROLE_BLOCK, USE_DISPLACED
+#define KIND_SEEN_BLOCK ROLE_BLOCK, 0
+#define KIND_FACILITY ROLE_FACILITY, 0
+#define KIND_QUEUE ROLE_QUEUE, 0
+#define KIND_STORAGE ROLE_STORAGE, 0
+#define KIND_TABLE ROLE_TABLE, 0
+#define KIND_USER_CHAIN ROLE_USER_CHAIN, 0
+#define KIND_GROUP ROLE_GROUP, 0
+#define KIND_SWITCH ROLE_SWITCH, 0
+#define KIND_SAVEVALUE ROLE_SAVEVALUE, 0
+#define KIND_MATRIX ROLE_MATRIX, 0
+#define KIND_FUNCTION ROLE_FUNCTION, 0
+#define KIND_ENTITY ROLE_ENTITY, 0
+#define KIND_VALUE ROLE_VALUE, 0
+#define KIND_EXPRESSION ROLE_EXPRESSION, 0
+#define KIND_LABEL ROLE_LABEL, 0
+#define KIND_NAME ROLE_NAME, 0
+#define KIND_SNA_CLASS ROLE_SNA_CLASS, 0
+#define KIND_NONE ROLE_NONE, 0
+
 // clang-format off
-#define NEED_OR(role, keywords) { keywords, ROLE_##role, true, true }
-#define MAY_OR(role, keywords) { keywords, ROLE_##role, true, false }
+#define NEED_OR(kind, keywords) { keywords, KIND_##kind, true, true, false }
+#define MAY_OR(kind, keywords) { keywords, KIND_##kind, true, false, false }
 #define NO_OPERANDS { 0 }
+#define AND_A_LIST { .starts_list = true }
 // clang-format on
-#define NEED(role) NEED_OR(role, 0)
-#define MAY(role) MAY_OR(role, 0)
+#define NEED(kind) NEED_OR(kind, 0)
+#define MAY(kind) MAY_OR(kind, 0)
 #define WORD(keywords) MAY_OR(NONE, keywords)
 
+#define CHANGES_STATUS true
+#define KEEPS_STATUS false
+#define BLOCK(flow, wait, action, as_command, status, scope) \
+    FLOW_##flow, wait, ACTION_##action, AS_COMMAND_##as_command, status, SCOPE_##scope, ROLE_NONE
+
+#define DEFINES(class) ACTION_DEFINES, .defines = ROLE_##class
+#define GIVES_VALUE ACTION_GIVES_VALUE
+#define CONTROLS ACTION_CONTROLS
+#define COMMAND(what, word) .scope = SCOPE_##word, .action = what
+
 const struct verb_info verb_table[CODE_COUNT] = {
-#define STATEMENT(name, code, modes, summary, ...) \
-    [code] = { #name, summary, modes, { __VA_ARGS__ } },
+#define STATEMENT(name, code, summary, properties, keywords, ...) \
+    [code] = { #name, summary, properties, .modes = (keywords), .operands = { __VA_ARGS__ } },
 #include "common/program/blocks.def"
 #include "common/program/commands.def"
 #undef STATEMENT
 };
+
+uint32_t verb_operand_count(unsigned verb)
+{
+    uint32_t count = 0;
+
+    while (count < MAX_OPERANDS && verb_table[verb].operands[count].exists)
+        count++;
+    return count;
+}
+
+uint32_t verb_list_start(unsigned verb)
+{
+    uint32_t count = verb_operand_count(verb);
+
+    return count < MAX_OPERANDS && verb_table[verb].operands[count].starts_list ? count : 0;
+}
+
+bool verb_has_use(unsigned verb, unsigned uses)
+{
+    for (uint32_t index = 0; index < MAX_OPERANDS; index++) {
+        if (verb_table[verb].operands[index].uses & uses)
+            return true;
+    }
+    return false;
+}
 
 enum role state_subject(enum keyword state)
 {
@@ -73,14 +138,17 @@ enum role state_subject(enum keyword state)
 }
 
 const struct sna_info sna_table[CODE_COUNT] = {
-#define SNA(name, code, subject, summary) [code] = { #name, summary, ROLE_##subject },
+#define OF_MODEL false
+#define OF_XACT true
+#define SNA(name, code, subject, nature, of, summary) \
+    [code] = { #name, summary, ROLE_##subject, NATURE_##nature, OF_##of },
 #include "common/program/snas.def"
 #undef SNA
 };
 
 const struct library_info library_table[CODE_COUNT] = {
-#define LIBRARY(name, code, spelling, arguments, summary) \
-    [code] = { #name, spelling, arguments, summary },
+#define LIBRARY(name, code, family, word, spelling, arguments, summary) \
+    [code] = { #name, spelling, arguments, summary, FAMILY_##family, SCOPE_##word },
 #include "common/program/library.def"
 #undef LIBRARY
 };
@@ -93,39 +161,18 @@ bool library_accepts(const struct library_info *procedure, unsigned argument_cou
 }
 
 const struct opcode_info opcode_table[CODE_COUNT] = {
-#define OPCODE(name, code, immediate, pops, pushes, effect) \
-    [code] = { #name, effect, IMMEDIATE_##immediate, pops, pushes },
+#define OPCODE(name, code, family, immediate, pops, pushes, effect) \
+    [code] = { #name, effect, OPCODE_##family, IMMEDIATE_##immediate, pops, pushes },
 #include "common/program/opcodes.def"
 #undef OPCODE
 };
-
-enum role defined_role(enum verb verb)
-{
-    switch (verb) {
-    case COMMAND_STORAGE:
-        return ROLE_STORAGE;
-    case COMMAND_VARIABLE:
-    case COMMAND_FVARIABLE:
-        return ROLE_VARIABLE;
-    case COMMAND_BVARIABLE:
-        return ROLE_BVARIABLE;
-    case COMMAND_MATRIX:
-        return ROLE_MATRIX;
-    case COMMAND_TABLE:
-    case COMMAND_QTABLE:
-        return ROLE_TABLE;
-    case COMMAND_FUNCTION:
-        return ROLE_FUNCTION;
-    default:
-        return ROLE_NONE;
-    }
-}
 
 const struct dialect_traits dialect_table[DIALECT_COUNT] = {
     [DIALECT_WORLD] = {
         .name = "world",
         .title = "GPSS World",
         .reserves_plus_words = true,
+        .clear_primes = true,
         .lets_claims_lapse = true,
     },
     [DIALECT_PC] = {
@@ -148,7 +195,11 @@ const struct dialect_traits dialect_table[DIALECT_COUNT] = {
         .title = "GPSS/H",
         .has_typed_data = true,
         .parameters_start_at_0 = true,
-        .rescans = true,
+        .scans = true,
+        .retries_anything = true,
+        .generate_holds_back = true,
+        .generate_draws_past_limit = true,
+        .split_counts_copies = true,
         .has_one_sequence = true,
     },
 };

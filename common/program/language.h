@@ -60,94 +60,198 @@ enum verb {
 #undef STATEMENT
 };
 
+/* The image's format gives blocks the lower half of the codes. */
+enum { BLOCK_CODE_COUNT = 0x80 };
+
 static inline bool verb_is_block(unsigned verb)
 {
-    return verb < COMMAND_STORAGE;
+    return verb < BLOCK_CODE_COUNT;
 }
 
-/* No other dialect knows it, even as a word. */
-static inline bool verb_is_gpssh(unsigned verb)
-{
-    return verb >= (verb_is_block(verb) ? BLOCK_BPUTPIC : COMMAND_DECLARE);
-}
-
-/* The operand at which the list of a PUTPIC or a GETLIST starts; 0 for other verbs. */
-static inline uint32_t verb_list_start(unsigned verb)
-{
-    if (verb == BLOCK_BPUTPIC || verb == COMMAND_PUTPIC)
-        return 2;
-    return verb == BLOCK_BGETLIST || verb == COMMAND_GETLIST ? 3 : 0;
-}
+/* What an operand is for, where its role does not say. */
+enum operand_use {
+    USE_AMOUNT = 1,    /* a quantity, so a name without a value is a mistake there */
+    USE_WHOLE = 2,     /* a count, a size or a bound, of which a fraction is dropped */
+    USE_SET = 4,       /* a parameter that gets a value */
+    USE_EXIT = 8,      /* a block to which the transaction itself may go */
+    USE_SENT = 16,     /* one for copies, for those unlinked, or for new transactions */
+    USE_DISPLACED = 32 /* one for transactions that are taken from wherever they are */
+};
 
 struct operand_shape {
     uint64_t keywords; /* KEYWORD_BITs that may stand here */
     enum role role;
+    unsigned uses;
     bool exists; /* false past the last operand */
     bool required;
+    bool starts_list; /* just past the last: GPSS/H's list of items follows */
+};
+
+/* What becomes of the transaction that enters a block. */
+enum verb_flow {
+    FLOW_GOES_ON, /* to the next block, or to an exit */
+    FLOW_CREATES, /* it comes from no other block */
+    FLOW_DESTROYS,
+    FLOW_TRANSFERS, /* only its operands say where to */
+    FLOW_EXECUTES,  /* as at another block */
+    FLOW_SPLITS,    /* it goes on, and so do copies */
+    FLOW_ASSEMBLES, /* most are destroyed */
+    FLOW_LINKS,     /* it leaves by its exit, or is sent on by another block */
+};
+
+enum verb_wait {
+    NEVER_WAITS,
+    WAITS_FOR_ENTITY,    /* before entering */
+    WAITS_FOR_CONDITION, /* before entering, unless its last operand gives an exit */
+    WAITS_FOR_TIME,      /* inside; and before entering, while it is preempted */
+    WAITS_FOR_SET,       /* inside, for others of its assembly set */
+    WAITS_FOR_UNLINK,
+};
+
+/* What a statement does with the entity or the name in its first operand, if it has one. */
+enum verb_action {
+    ACTION_READS,
+    ACTION_TAKES,
+    ACTION_GIVES,
+    ACTION_DISABLES,
+    ACTION_ENABLES,
+    ACTION_SETS,
+    ACTION_DEFINES, /* by a command, as are the rest */
+    ACTION_GIVES_VALUE,
+    ACTION_CONTROLS,
+};
+
+/* What a block needs, to be given as a command. */
+enum verb_command {
+    AS_COMMAND_SETS_VALUES, /* nothing, and it moves no transaction */
+    AS_COMMAND_ACTS_ALONE,  /* nothing */
+    AS_COMMAND_NEEDS_XACT,  /* an active transaction */
+    AS_COMMAND_NEEDS_PLACE, /* a place among the blocks, so it cannot be given */
+};
+
+/* Where a verb or a procedure is a word. */
+enum word_scope {
+    SCOPE_CLASSIC,      /* in every dialect */
+    SCOPE_MODERN,       /* it came with GPSS World, so older models may use it as a name */
+    SCOPE_GPSSH_ONLY,   /* no other dialect knows it */
+    SCOPE_NOT_RESERVED, /* in every dialect, and it may be a name too */
 };
 
 struct verb_info {
     const char *name, *summary;
-    uint64_t modes; /* KEYWORD_BITs */
+    enum verb_flow flow;
+    enum verb_wait wait;
+    enum verb_action action;
+    enum verb_command as_command;
+    bool changes_status; /* after which GPSS/H scans the current events chain again */
+    enum word_scope scope;
+    enum role defines; /* a class of entity, or ROLE_NONE */
+    uint64_t modes;    /* KEYWORD_BITs */
     struct operand_shape operands[MAX_OPERANDS];
 };
 
 extern const struct verb_info verb_table[CODE_COUNT];
 
+static inline bool verb_is_gpssh(unsigned verb)
+{
+    return verb_table[verb].scope == SCOPE_GPSSH_ONLY;
+}
+
+/* How many operands it can have, without a list. */
+uint32_t verb_operand_count(unsigned verb);
+/* The operand at which the list of a PUTPIC or a GETLIST starts; 0 for other verbs. */
+uint32_t verb_list_start(unsigned verb);
+/* Whether any of its operands has one of these uses. */
+bool verb_has_use(unsigned verb, unsigned uses);
+
 /* The class of entity whose state a GATE, COUNT or SELECT operator tests, or ROLE_NONE. */
 enum role state_subject(enum keyword state);
 
 /* The class of entity that a command defines, or ROLE_NONE. */
-enum role defined_role(enum verb verb);
+static inline enum role defined_role(enum verb verb)
+{
+    return verb_table[verb].action == ACTION_DEFINES ? verb_table[verb].defines : ROLE_NONE;
+}
 
 enum sna {
-#define SNA(name, code, subject, summary) SNA_##name = (code),
+#define SNA(name, code, ...) SNA_##name = (code),
 #include "common/program/snas.def"
 #undef SNA
+};
+
+enum sna_nature {
+    NATURE_STATE,    /* an integer that tells of the present, or a maximum */
+    NATURE_COUNT,    /* an integer that counts from the last RESET or CLEAR */
+    NATURE_TIME,     /* a real that grows with the clock */
+    NATURE_MEAN,     /* a real, over the measurement period */
+    NATURE_STORED,   /* any value that the model has put there */
+    NATURE_COMPUTED, /* by a definition's operands */
+    NATURE_RANDOM,
 };
 
 struct sna_info {
     const char *name, *summary;
     enum role subject;
+    enum sna_nature nature;
+    bool needs_xact;
 };
 
 extern const struct sna_info sna_table[CODE_COUNT];
 
+/* It counts from the last RESET or CLEAR, and a warm-up does not restart it. */
+static inline bool sna_runs_on(unsigned sna)
+{
+    return sna == SNA_C1 || sna_table[sna].nature == NATURE_COUNT;
+}
+
 enum library_code {
-#define LIBRARY(name, code, spelling, arguments, summary) LIBRARY_##name = (code),
+#define LIBRARY(name, code, ...) LIBRARY_##name = (code),
 #include "common/program/library.def"
 #undef LIBRARY
 };
 
-static inline bool library_is_distribution(unsigned code)
-{
-    return code >= LIBRARY_BETA && code <= LIBRARY_WEIBULL;
-}
-
-static inline bool library_is_gpssh(unsigned code)
-{
-    return code >= LIBRARY_ARCSINE;
-}
+enum library_family {
+    FAMILY_OTHER,
+    FAMILY_MATHEMATICS, /* takes one number, and depends on nothing else */
+    FAMILY_DISTRIBUTION,
+    FAMILY_TEXT,
+    FAMILY_QUERY,
+    FAMILY_DATA_STREAM,
+};
 
 struct library_info {
     const char *name; /* in upper case */
     const char *spelling, *arguments, *summary;
+    enum library_family family;
+    enum word_scope scope;
 };
 
 extern const struct library_info library_table[CODE_COUNT];
 
+static inline bool library_is_distribution(unsigned code)
+{
+    return library_table[code].family == FAMILY_DISTRIBUTION;
+}
+
+static inline bool library_is_gpssh(unsigned code)
+{
+    return library_table[code].scope == SCOPE_GPSSH_ONLY;
+}
+
 bool library_accepts(const struct library_info *procedure, unsigned argument_count);
 
 enum opcode {
-#define OPCODE(name, code, immediate, pops, pushes, effect) OP_##name = (code),
+#define OPCODE(name, code, ...) OP_##name = (code),
 #include "common/program/opcodes.def"
 #undef OPCODE
 };
 
-static inline bool opcode_needs_procedure(unsigned opcode)
-{
-    return opcode >= OP_POP;
-}
+enum opcode_family {
+    OPCODE_OTHER,
+    OPCODE_OPERAND,   /* a constant, a name or an SNA */
+    OPCODE_OPERATOR,  /* unary or binary, as it pops one value or two */
+    OPCODE_PROCEDURE, /* it occurs only in procedures */
+};
 
 /* Which fields of a struct instruction an opcode uses. */
 enum immediate {
@@ -166,11 +270,22 @@ enum immediate {
 
 struct opcode_info {
     const char *name, *effect;
+    enum opcode_family family;
     enum immediate immediate;
     uint8_t pops, pushes;
 };
 
 extern const struct opcode_info opcode_table[CODE_COUNT];
+
+static inline bool opcode_needs_procedure(unsigned opcode)
+{
+    return opcode_table[opcode].family == OPCODE_PROCEDURE;
+}
+
+static inline bool opcode_is_binary(unsigned opcode)
+{
+    return opcode_table[opcode].family == OPCODE_OPERATOR && opcode_table[opcode].pops == 2;
+}
 
 /* The bounds that the assembler enforces and the verifier checks. */
 
@@ -209,14 +324,20 @@ struct dialect_traits {
     bool has_typed_data;        /* as common/program/typed.h describes */
 
     /* Running */
-    bool clear_reseeds;        /* and leaves the GENERATE blocks for the next START to prime */
+    bool clear_reseeds;
+    bool clear_primes;         /* the GENERATE blocks, instead of leaving that to the next START */
     bool simulate_limits_time; /* SIMULATE A */
     bool preempted_means_by_preempt; /* GATE I asks how the owner came, not who waits */
     bool classic_ties_newest_first;
     bool lets_claims_lapse; /* a preempted transaction may be destroyed; and a classic run keeps a
                                removed owner on record */
-    bool rescans;           /* refused transactions keep their places, and nothing is handed over */
-    bool has_one_sequence;  /* of random numbers, in which the classic streams are positions */
+    bool scans; /* the current events chain: refused transactions keep their places on it, and
+                 * nothing is handed over; see vm/state/scan.h */
+    bool retries_anything;    /* a failed test is tried again whatever it reads */
+    bool generate_holds_back; /* its next arrival, until the last has got into the next block */
+    bool generate_draws_past_limit;
+    bool split_counts_copies; /* as entries */
+    bool has_one_sequence;    /* of random numbers, in which the classic streams are positions */
 };
 
 extern const struct dialect_traits dialect_table[DIALECT_COUNT];

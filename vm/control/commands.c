@@ -36,7 +36,7 @@ static void command_clear(struct vm *vm, const struct statement *command, struct
     vm->run.is_halted = vm->run.has_met_stop = false;
     if (vm->traits->clear_reseeds)
         seeds_restart_all(vm);
-    else if (!vm->traits->rescans)
+    if (vm->traits->clear_primes)
         generate_prime_all(vm);
 }
 

@@ -102,8 +102,8 @@ void load_generator(struct vm *vm)
 void load_program(struct vm *vm)
 {
     vm->traits = &dialect_table[vm->program.dialect];
-    vm->has_work_between_turns = vm->traits->rescans;
-    if (vm->traits->rescans)
+    vm->has_work_between_turns = vm->traits->scans;
+    if (vm->traits->scans)
         vm->options.ties = GPSSVM_TIES_FIFO;
     load_generator(vm);
     vm->run.command = UINT32_MAX;

@@ -65,7 +65,7 @@ static ALWAYS_INLINE bool take_next(struct vm *vm, struct mover *mover)
 
 static ALWAYS_INLINE uint32_t take_ready(struct vm *vm)
 {
-    uint32_t index = vm->traits->rescans ? scan_take(vm) : current_take(&vm->current);
+    uint32_t index = vm->traits->scans ? scan_take(vm) : current_take(&vm->current);
 
     block_counts_remove(vm, xact_at(vm, index));
     return index;
@@ -74,7 +74,7 @@ static ALWAYS_INLINE uint32_t take_ready(struct vm *vm)
 static ALWAYS_INLINE void end_turn(struct vm *vm, const struct xact *xact)
 {
     block_counts_add(vm, xact);
-    if (vm->traits->rescans)
+    if (vm->traits->scans)
         scan_end_turn(vm);
 }
 
@@ -99,7 +99,7 @@ static ALWAYS_INLINE bool end_turn_and_take_next(struct vm *vm, struct mover *mo
 static ALWAYS_INLINE struct block *run_handler(struct vm *vm, struct xact *xact,
                                                struct block *block)
 {
-    return vm->traits->rescans ? scan_run_block(vm, xact, block) : block_run(vm, xact, block);
+    return vm->traits->scans ? scan_run_block(vm, xact, block) : block_run(vm, xact, block);
 }
 
 static void label_blocks(struct vm *vm, uint32_t first, uint32_t last, const void *const *labels)

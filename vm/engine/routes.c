@@ -200,7 +200,7 @@ void route_choose(struct vm *vm, struct block *block)
 {
     enum route route = choose_route(vm, block);
 
-    block->route = (uint8_t)(vm->traits->rescans ? scanning_route(vm, block, route) : route);
+    block->route = (uint8_t)(vm->traits->scans ? scanning_route(vm, block, route) : route);
 }
 
 /* Blocks that go by a parameter must agree on which. */

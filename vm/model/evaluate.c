@@ -470,7 +470,7 @@ void name_assign(struct vm *vm, uint32_t name, struct value value)
     name_number(vm, name);
     known->value = value;
     known->state = NAME_IS_ASSIGNED;
-    if (vm->traits->rescans)
+    if (vm->traits->retries_anything)
         entity_changed(vm, vm->clock_entity);
     if (known->relied_on)
         terms_unsettle_all(vm);

@@ -116,7 +116,7 @@ void facility_hand_over(struct vm *vm, struct facility *facility)
 {
     if (facility->unavailable && !facility->has_continuers)
         return;
-    if (vm->traits->rescans && !facility->unavailable) {
+    if (vm->traits->scans && !facility->unavailable) {
         restore_latest(vm, facility);
         scan_offer(vm, &facility->entity);
         return;
@@ -135,7 +135,7 @@ static void grant(struct vm *vm, struct storage *storage, struct xact *waiter, i
 
 void storage_serve(struct vm *vm, struct storage *storage, int64_t least)
 {
-    if (vm->traits->rescans) {
+    if (vm->traits->scans) {
         scan_offer(vm, &storage->entity);
         return;
     }

@@ -78,7 +78,7 @@ static struct leaks find_leaks(const struct solver *solver)
 
 static void state_sums(struct solver *solver, struct leaks leaks)
 {
-    bool counts_copies = dialect_table[solver->program->dialect].rescans;
+    bool counts_copies = dialect_table[solver->program->dialect].split_counts_copies;
 
     for (uint32_t block = 1; block <= solver->program->blocks.count; block++) {
         enum verb verb = verb_of(solver, block);

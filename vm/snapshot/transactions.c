@@ -307,9 +307,9 @@ void archive_standing(struct archive *archive, struct xact *xact)
 {
     struct vm *vm = archive->vm;
 
-    archive_require(archive, vm->traits->rescans || xact->place < PLACE_WOKEN,
+    archive_require(archive, vm->traits->scans || xact->place < PLACE_WOKEN,
                     "a transaction is in a place that its dialect lacks");
-    if (!vm->traits->rescans)
+    if (!vm->traits->scans)
         return;
     if (xact->place == PLACE_DELAY || xact->place == PLACE_PENDING) {
         uint64_t turn = archive_turn(archive, record_at(vm, xact->record)->turn);
@@ -329,7 +329,7 @@ void archive_scan(struct archive *archive)
     struct vm *vm = archive->vm;
     struct scan *scan = &vm->scan;
 
-    if (!vm->traits->rescans)
+    if (!vm->traits->scans)
         return;
     scan->next_turn = (uint64_t)archive_counter(archive, (int64_t)scan->next_turn);
     scan->origin = archive_origin(archive, scan->origin);

@@ -165,11 +165,6 @@ struct value power_of(struct vm *vm, struct value a, struct value b);
 /* OP_NEGATE, OP_NOT or OP_TRUNCATE. */
 struct value apply_unary(struct vm *vm, enum opcode opcode, struct value a);
 
-static inline bool opcode_is_binary(unsigned opcode)
-{
-    return opcode >= OP_ADD && opcode <= OP_OR;
-}
-
 static ALWAYS_INLINE struct value apply_binary(struct vm *vm, enum opcode opcode, struct value a,
                                                struct value b)
 {

@@ -48,7 +48,7 @@ static ALWAYS_INLINE void events_ready(struct vm *vm, struct xact *xact)
 static ALWAYS_INLINE bool events_is_outranked(const struct vm *vm)
 {
     return vm->active && vm->current.first && vm->current.first_priority > vm->active->priority &&
-           !vm->traits->rescans;
+           !vm->traits->scans;
 }
 
 /* The active transaction's priority has changed. */

@@ -13,7 +13,7 @@ void retry_wake(struct vm *vm, struct entity *entity)
 
         if (xact->place != PLACE_RETRY)
             continue;
-        if (vm->traits->rescans)
+        if (vm->traits->scans)
             scan_wake(vm, xact);
         else
             events_ready(vm, xact);
@@ -45,8 +45,7 @@ void retry_record(struct vm *vm, struct entity *entity)
 
 void retry_sleep(struct vm *vm, struct xact *xact)
 {
-    /* GPSS/H tries again whatever the condition reads. */
-    if (!vm->consulted.count && vm->traits->rescans)
+    if (!vm->consulted.count && vm->traits->retries_anything)
         retry_record(vm, vm->clock_entity);
     if (!vm->consulted.count)
         fault(vm, "the transaction would wait for ever, as the condition reads no entity whose "

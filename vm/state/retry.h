@@ -50,7 +50,7 @@ static ALWAYS_INLINE void retry_leave(struct vm *vm, struct xact *xact)
  * a random number, a time average. Only GPSS/H waits for those, and it is as for the clock. */
 static ALWAYS_INLINE void retry_consult_anything(struct vm *vm)
 {
-    if (vm->recording && vm->traits->rescans)
+    if (vm->recording && vm->traits->retries_anything)
         retry_record(vm, vm->clock_entity);
 }
 

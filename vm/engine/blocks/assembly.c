@@ -36,7 +36,7 @@ struct block *block_split(struct vm *vm, struct xact *xact, struct block *block)
     while (copies--) {
         struct xact *copy = make_copy(vm);
 
-        block->entries += vm->traits->rescans; /* GPSS/H counts the copies too */
+        block->entries += vm->traits->split_counts_copies;
         if (numbering) {
             serial = add_values(vm, serial, integer_value(1));
             parameter_write(vm, copy, numbering, serial);

@@ -94,7 +94,7 @@ static ALWAYS_INLINE void wait_on_chain(struct vm *vm, struct xact *xact, enum p
                                         const struct entity *entity, struct chain *chain)
 {
     xact_wait_on(xact, place, entity);
-    if (vm->traits->rescans)
+    if (vm->traits->scans)
         scan_wait(vm, xact, chain);
     else if (place == PLACE_DELAY)
         chain_insert_by_priority(vm, chain, xact);

@@ -192,7 +192,7 @@ static void alter(struct vm *vm, struct xact *member, struct term *attribute, st
         parameter_write(vm, member, parameter, value);
     else
         member->priority = xact_checked_priority(vm, to_integer(vm, value));
-    if (vm->traits->rescans && (member->place == PLACE_DELAY || member->place == PLACE_PENDING))
+    if (vm->traits->scans && (member->place == PLACE_DELAY || member->place == PLACE_PENDING))
         scan_resort(vm, member, chain);
     else if (chain && chain->index)
         chain_index_reweigh(vm, chain, xact_index(vm, member));

@@ -130,7 +130,7 @@ static void disturb_owner(struct vm *vm, struct facility *facility, struct term 
 static struct block *wait_to_preempt(struct vm *vm, struct xact *xact, struct facility *facility,
                                      bool by_priority)
 {
-    if (!vm->traits->rescans)
+    if (!vm->traits->scans)
         return wait_for(vm, xact, facility,
                         by_priority || facility->unavailable ? PLACE_DELAY : PLACE_PENDING);
     if (by_priority)
@@ -203,7 +203,7 @@ struct block *block_favail(struct vm *vm, struct xact *xact, struct block *block
         facility_reopen(vm, facility);
     } else {
         facility_clear_record(vm, facility);
-        if (vm->traits->rescans)
+        if (vm->traits->scans)
             scan_offer(vm, &facility->entity);
     }
     entity_changed(vm, &facility->entity);

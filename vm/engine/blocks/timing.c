@@ -58,8 +58,8 @@ static void plan_arrival(struct vm *vm, struct block *block)
                             : 0;
         vm->created[block->number] += term_is_given(&terms[D]);
         generate_plan(vm, block, priority, offset > 0 ? offset : draw_delay(vm, terms));
-    } else if (vm->traits->rescans) {
-        draw_delay(vm, terms); /* GPSS/H draws before it looks at the limit */
+    } else if (vm->traits->generate_draws_past_limit) {
+        draw_delay(vm, terms);
     }
     block->primed = true;
     vm->subject = vm->active;
@@ -216,7 +216,7 @@ bool scan_may_hold_back(const struct vm *vm, const struct block *block)
 {
     const struct block *next = block + 1;
 
-    if (!vm->traits->rescans || block->verb != BLOCK_GENERATE)
+    if (!vm->traits->generate_holds_back || block->verb != BLOCK_GENERATE)
         return false;
     if (next->verb == BLOCK_TEST || next->verb == BLOCK_GATE)
         return !term_is_given(&next->terms[next->verb == BLOCK_TEST ? C : B]);

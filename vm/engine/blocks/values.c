@@ -52,7 +52,7 @@ struct block *block_mark(struct vm *vm, struct xact *xact, struct block *block)
 struct block *block_buffer(struct vm *vm, struct xact *xact, struct block *block)
 {
     enter_to_stay(vm, xact, block);
-    if (vm->traits->rescans)
+    if (vm->traits->scans)
         scan_pause(vm, xact);
     else
         events_join_current(vm, xact_ref_of(vm, xact), BEHIND_PEERS);
@@ -66,7 +66,7 @@ struct block *block_priority(struct vm *vm, struct xact *xact, struct block *blo
     int32_t before = xact->priority;
 
     xact->priority = xact_checked_priority(vm, term_integer(vm, &block->terms[A]));
-    if (vm->traits->rescans)
+    if (vm->traits->scans)
         scan_reprioritise(vm, xact, xact->priority < before);
     if (block->terms[B].keyword == KEYWORD_BU)
         return block_buffer(vm, xact, block);
