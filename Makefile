@@ -16,14 +16,19 @@
 
 BUILD ?= build
 CFLAGS ?= -O2 -g
+# The folder of common/system that calls the operating system.
+SYSTEM ?= posix
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
 # Contraction into FMA would make results depend on the processor.
 # A vector load of two fields that were just stored singly stalls the processor.
-PROJECT_CFLAGS := -std=c17 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno \
+PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno \
                   -fno-tree-slp-vectorize $(WARNINGS)
-LIBS := -lxxhash -ljansson -lutf8proc -lm
+LIBS = -lxxhash -ljansson -lutf8proc -lm
+# gpssvm's prompt has line editing where libedit is installed; HAVE_LIBEDIT= does without. This is
+# asked when it is needed, as `deps` may just have installed it.
+HAVE_LIBEDIT ?= $(shell $(CC) $(CPPFLAGS) -include histedit.h -E -x c /dev/null >/dev/null 2>&1 && echo yes)
 
 MAKEFLAGS += --no-builtin-rules --no-print-directory
 ifeq ($(MAKELEVEL)$(filter clean format,$(MAKECMDGOALS)),0)
@@ -33,15 +38,15 @@ endif
 AFTER_DEPS := $(filter deps,$(MAKECMDGOALS))
 
 CODE := $(sort $(shell find asm common tests tools vm -name '*.[ch]'))
-sources = $(filter $(addsuffix %.c,$(1)),$(CODE))
+OTHER_SYSTEMS := $(filter-out common/system/$(SYSTEM)/%,$(wildcard common/system/*/*))
+sources = $(filter $(addsuffix %.c,$(1)),$(filter-out $(OTHER_SYSTEMS),$(CODE)))
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 
-CLI_SOURCES := $(call sources,common/cli/)
+# What only a program may do is in no library.
+CLI_SOURCES := $(call sources,common/cli/) $(addprefix common/system/$(SYSTEM)/,process.c threads.c)
 COMMON_SOURCES := $(filter-out $(CLI_SOURCES),$(call sources,common/))
 ASM_CLI_SOURCES := $(call sources,asm/cli/)
 VM_CLI_SOURCES := $(call sources,vm/cli/)
-# Each program that takes a model reads it in the same way.
-PROGRAM_SOURCES := $(CLI_SOURCES) $(filter-out %/main.c,$(ASM_CLI_SOURCES))
 ASM_SOURCES := $(filter-out $(ASM_CLI_SOURCES),$(call sources,asm/))
 VM_SOURCES := $(filter-out $(VM_CLI_SOURCES),$(call sources,vm/))
 
@@ -85,15 +90,17 @@ $(BUILD)/obj/%.o: %.c | $(AFTER_DEPS)
 
 $(BUILD)/libgpssasm.a: $(call objects,$(ASM_SOURCES) $(COMMON_SOURCES))
 $(BUILD)/libgpssvm.a: $(call objects,$(VM_SOURCES) $(COMMON_SOURCES))
-$(LIBRARIES):
+$(BUILD)/libcli.a: $(call objects,$(CLI_SOURCES) $(filter-out %/main.c,$(ASM_CLI_SOURCES)))
+$(LIBRARIES) $(BUILD)/libcli.a:
 	$(archive)
 
-$(BUILD)/gpssasm: $(call objects,asm/cli/main.c $(PROGRAM_SOURCES)) $(BUILD)/libgpssasm.a
-$(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES) $(PROGRAM_SOURCES)) $(LIBRARIES)
-$(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/) $(PROGRAM_SOURCES)) $(LIBRARIES)
-$(BUILD)/gpssvm: LIBS += -ldl
+$(BUILD)/gpssasm: $(call objects,asm/cli/main.c) $(BUILD)/libcli.a $(BUILD)/libgpssasm.a
+$(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES)) $(BUILD)/libcli.a $(LIBRARIES)
+$(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/)) $(BUILD)/libcli.a $(LIBRARIES)
+$(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/)) $(BUILD)/libcli.a $(BUILD)/libgpssvm.a
+$(BUILD)/obj/vm/cli/%.o $(BUILD)/lint/vm/cli/%.o: PROJECT_CFLAGS += $(if $(HAVE_LIBEDIT),-DHAVE_LIBEDIT)
+$(BUILD)/gpssvm: LIBS += $(if $(HAVE_LIBEDIT),-ledit)
 $(BUILD)/gpssexp: LIBS += -pthread
-$(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/) $(CLI_SOURCES)) $(BUILD)/libgpssvm.a
 $(PROGRAMS):
 	$(link)
 

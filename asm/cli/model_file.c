@@ -3,23 +3,21 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 #include "asm/gpssasm.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/program/image.h"
 #include "common/program/language.h"
+#include "common/system/process.h"
 
 /* Messages */
 
 static bool wants_colour(void)
 {
-    const char *no_colour = getenv("NO_COLOR");
-    const char *terminal = getenv("TERM");
+    const char *no_colour = process_variable("NO_COLOR");
 
-    return isatty(STDERR_FILENO) && !(no_colour && *no_colour) &&
-           !(terminal && strcmp(terminal, "dumb") == 0);
+    return terminal_has_colour() && !(no_colour && *no_colour);
 }
 
 static void print_message(void *context, const struct gpssasm_message *message)
@@ -56,7 +54,7 @@ static void print_message(void *context, const struct gpssasm_message *message)
 /* INCLUDE */
 
 struct folders {
-    char of_model[PATH_MAX];
+    char of_model[PATH_SIZE];
     const char *in_order[3]; /* some may be null */
 };
 
@@ -70,7 +68,7 @@ static void list_folders(const struct model_file *model, enum includer includer,
         [INCLUDED_BY_RUN] = { given ? given : ".", given ? NULL : own },
     };
 
-    snprintf(folders->of_model, PATH_MAX, "%.*s.", (int)(path_base(model->path) - model->path),
+    snprintf(folders->of_model, PATH_SIZE, "%.*s.", (int)(path_base(model->path) - model->path),
              model->path);
     memcpy(folders->in_order, orders[includer], sizeof folders->in_order);
 }
@@ -109,7 +107,7 @@ const char *include_locate(const struct model_file *model, enum includer include
     list_folders(model, includer, &folders);
     for (size_t i = 0; i < COUNT_OF(folders.in_order); i++) {
         if (folders.in_order[i] && !locate_from(&folders, folders.in_order[i], name, found) &&
-            access(found->whole, F_OK) == 0)
+            file_exists(found->whole))
             return NULL;
     }
     return locate_from(&folders, folders.in_order[0], name, found);
@@ -117,7 +115,7 @@ const char *include_locate(const struct model_file *model, enum includer include
 
 const char *include_read(const struct included *found, uint8_t **bytes, size_t *size)
 {
-    struct memory scratch = { .limit = (size_t)MAX_SOURCE_BYTES + PATH_MAX };
+    struct memory scratch = { .limit = (size_t)MAX_SOURCE_BYTES + PATH_SIZE };
     struct contents contents;
     int cause = folder_read(found->folder, found->path, &scratch, &contents);
 

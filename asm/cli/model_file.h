@@ -37,8 +37,8 @@ enum exit_status model_file_spare_others(struct outputs outputs);
 enum includer { INCLUDED_BY_SOURCE, INCLUDED_BY_USER, INCLUDED_BY_RUN };
 
 struct included {
-    char folder[PATH_MAX], path[PATH_MAX];
-    char whole[2 * PATH_MAX];
+    char folder[PATH_SIZE], path[PATH_SIZE];
+    char whole[2 * PATH_SIZE];
     bool is_in_run_folder; /* where the running model's data are */
 };
 

@@ -1,38 +1,29 @@
 #include "common/base/file.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
+#include <strings.h>
 
-enum { FIRST_READ_SIZE = 1 << 16, MAX_LINKS = 40 };
+#include "common/base/portable.h"
+
+enum { FIRST_READ_SIZE = 1 << 16 };
 
 static bool is_standard(const char *path)
 {
     return strcmp(path, "-") == 0;
 }
 
-int file_last_cause(void)
-{
-    int error = errno;
-
-    return error ? error : EIO;
-}
-
 /* Leaves *bytes to be freed, even on failure. */
 static int read_all(FILE *in, size_t limit, uint8_t **bytes, size_t *size)
 {
-    struct stat status;
+    struct file_status status;
     size_t capacity = FIRST_READ_SIZE;
 
-    if (fstat(fileno(in), &status) == 0 && S_ISREG(status.st_mode)) {
-        if ((uintmax_t)status.st_size > limit)
+    if (system_stream_status(in, &status) == 0 && status.type == TYPE_REGULAR) {
+        if (status.size > limit)
             return EFBIG;
-        capacity = (size_t)status.st_size + 1;
+        capacity = (size_t)status.size + 1;
     }
     for (;; capacity = capacity > limit / 2 ? limit + 1 : capacity * 2) {
         uint8_t *larger = realloc(*bytes, capacity);
@@ -49,7 +40,7 @@ static int read_all(FILE *in, size_t limit, uint8_t **bytes, size_t *size)
 
 int file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size)
 {
-    FILE *in = is_standard(path) ? stdin : fopen(path, "rbe");
+    FILE *in = is_standard(path) ? stdin : system_open(path, false);
 
     *bytes = NULL;
     *size = 0;
@@ -69,9 +60,11 @@ int file_read(const char *path, size_t limit, uint8_t **bytes, size_t *size)
 
 const char *path_base(const char *path)
 {
-    const char *slash = strrchr(path, '/');
+    const char *base = path + system_root_length(path);
 
-    return slash ? slash + 1 : path;
+    for (size_t length; base[length = strcspn(base, system_separators())];)
+        base += length + 1;
+    return base;
 }
 
 bool path_has_extension(const char *path, const char *extensions)
@@ -90,24 +83,18 @@ bool path_has_extension(const char *path, const char *extensions)
 
 char *path_beside(const char *path, const char *name)
 {
-    int folder = name[0] == '/' ? 0 : (int)(path_base(path) - path);
-    char *joined;
+    int folder = system_root_length(name) ? 0 : (int)(path_base(path) - path);
 
-    return asprintf(&joined, "%.*s%s", folder, path, name) < 0 ? NULL : joined;
+    return string_format("%.*s%s", folder, path, name);
 }
 
-/* Unlike realpath, this also finds where a link points that has no file yet. */
+/* Unlike system_resolve, this also finds where a link points that has no file yet. */
 static char *follow_links(const char *path)
 {
-    char *current = strdup(path);
+    char *current = string_copy(path, SIZE_MAX), target[PATH_SIZE];
 
-    for (int links = 0; current && links < MAX_LINKS; links++) {
-        char target[PATH_MAX];
-        ssize_t length = readlink(current, target, sizeof target - 1);
-        if (length < 0)
-            break;
-        target[length] = '\0';
-
+    for (int links = 0; current && links < MOST_LINKS && system_read_link(current, target);
+         links++) {
         char *next = path_beside(current, target);
         free(current);
         current = next;
@@ -115,14 +102,21 @@ static char *follow_links(const char *path)
     return current;
 }
 
-static bool is_same(const struct stat *a, const struct stat *b)
+static bool is_same(const struct file_status *a, const struct file_status *b)
 {
-    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+    return a->volume == b->volume && a->number == b->number;
+}
+
+static bool is_behind(FILE *stream, const struct file_status *status)
+{
+    struct file_status held;
+
+    return system_stream_status(stream, &held) == 0 && is_same(&held, status);
 }
 
 /* What is at an output's path now. */
 struct destination {
-    struct stat status;
+    struct file_status status;
     bool exists;
     FILE *standard; /* the stream that it is, under "-" or a name such as /dev/stdout */
 };
@@ -132,73 +126,33 @@ static int inspect(const char *path, struct destination *found)
     *found = (struct destination){ .standard = is_standard(path) ? stdout : NULL };
     if (found->standard)
         return 0;
-    if (stat(path, &found->status) != 0)
-        return errno == ENOENT && *path ? 0 : file_last_cause();
-    found->exists = true;
-    if (S_ISDIR(found->status.st_mode))
-        return EISDIR;
 
-    struct stat held;
-    if (fstat(STDOUT_FILENO, &held) == 0 && is_same(&held, &found->status))
-        found->standard = stdout;
-    else if (fstat(STDERR_FILENO, &held) == 0 && is_same(&held, &found->status))
-        found->standard = stderr;
-    return found->standard || access(path, W_OK) == 0 ? 0 : file_last_cause();
+    int error = system_status(path, &found->status);
+    if (error)
+        return error == ENOENT && *path ? 0 : error;
+    found->exists = true;
+    if (found->status.type == TYPE_FOLDER)
+        return EISDIR;
+    found->standard = is_behind(stdout, &found->status)   ? stdout
+                      : is_behind(stderr, &found->status) ? stderr
+                                                          : NULL;
+    return found->standard ? 0 : system_check_writable(CURRENT_FOLDER, path);
 }
 
 static bool is_replaceable(const struct destination *destination)
 {
-    return !destination->standard && (!destination->exists || S_ISREG(destination->status.st_mode));
-}
-
-static bool is_at(int descriptor, int folder, const char *path)
-{
-    struct stat held, named;
-
-    return fstat(descriptor, &held) == 0 &&
-           fstatat(folder, path, &named, AT_SYMLINK_NOFOLLOW) == 0 && is_same(&held, &named);
-}
-
-/* A writer locks its temporary file, so one without a lock was left by a process that was killed.
- */
-static void remove_if_abandoned(int folder, const char *path)
-{
-    int descriptor = openat(folder, path, O_WRONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-
-    if (descriptor < 0)
-        return;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && is_at(descriptor, folder, path))
-        unlinkat(folder, path, 0);
-    close(descriptor);
-}
-
-/* Unlike mkstemp, this lets the umask decide a new file's mode. */
-static int create_locked(int folder, const char *path, FILE **stream)
-{
-    remove_if_abandoned(folder, path);
-
-    int created = openat(folder, path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, DEFFILEMODE);
-    if (created < 0)
-        return file_last_cause();
-
-    /* Until it is locked, another writer may take it for abandoned. */
-    bool is_taken = (flock(created, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) ||
-                    !is_at(created, folder, path);
-    *stream = is_taken ? NULL : fdopen(created, "wb");
-    if (*stream)
-        return 0;
-    close(created);
-    return is_taken ? EEXIST : ENOMEM;
+    return !destination->standard &&
+           (!destination->exists || destination->status.type == TYPE_REGULAR);
 }
 
 static int create_temporary(struct output *output)
 {
     for (unsigned attempt = 0;; attempt++) {
-        char name[NAME_MAX];
+        char name[STEP_SIZE];
         snprintf(name, sizeof name, ".gpss-%.100s-%u.tmp", path_base(output->path), attempt);
 
         char *path = path_beside(output->path, name);
-        int error = path ? create_locked(output->folder, path, &output->stream) : ENOMEM;
+        int error = path ? system_claim(output->folder, path, &output->stream) : ENOMEM;
         if (!error) {
             output->temporary = path;
             return 0;
@@ -211,19 +165,19 @@ static int create_temporary(struct output *output)
 
 int output_open_in(struct output *output, int folder, const char *path)
 {
-    struct stat old;
-    bool exists = fstatat(folder, path, &old, AT_SYMLINK_NOFOLLOW) == 0;
+    struct file_status old;
+    bool exists = system_status_in(folder, path, &old) == 0;
+    int error = exists ? system_check_writable(folder, path) : 0;
 
     *output = (struct output){ .folder = folder };
-    if (exists && faccessat(folder, path, W_OK, 0) != 0)
-        return file_last_cause();
-    output->path = strdup(path);
-
-    int error = output->path ? create_temporary(output) : ENOMEM;
+    if (error)
+        return error;
+    output->path = string_copy(path, SIZE_MAX);
+    error = output->path ? create_temporary(output) : ENOMEM;
     if (error)
         output_discard(output);
-    else if (exists) /* Some file systems have no modes; that is no reason to lose output. */
-        fchmod(fileno(output->stream), old.st_mode & ACCESSPERMS);
+    else if (exists)
+        system_set_permissions(output->stream, old.permissions);
     return error;
 }
 
@@ -236,12 +190,12 @@ int output_open(struct output *output, const char *path)
     if (error)
         return error;
     if (!is_replaceable(&old)) {
-        output->stream = old.standard ? old.standard : fopen(path, "wbe");
+        output->stream = old.standard ? old.standard : system_open(path, true);
         return output->stream ? 0 : file_last_cause();
     }
 
     char *target = follow_links(path);
-    error = target ? output_open_in(output, AT_FDCWD, target) : ENOMEM;
+    error = target ? output_open_in(output, CURRENT_FOLDER, target) : ENOMEM;
     free(target);
     return error;
 }
@@ -259,25 +213,11 @@ static int close_stream(struct output *output)
 void output_discard(struct output *output)
 {
     if (output->temporary)
-        unlinkat(output->folder, output->temporary, 0);
+        system_remove(output->folder, output->temporary);
     close_stream(output);
     free(output->temporary);
     free(output->path);
     *output = (struct output){ 0 };
-}
-
-/* Makes a rename last. Not every folder can be synced, and the file is whole either way. */
-static void sync_folder(const struct output *output)
-{
-    char *folder = path_beside(output->path, ".");
-    int descriptor =
-        folder ? openat(output->folder, folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC) : -1;
-
-    if (descriptor >= 0) {
-        fsync(descriptor);
-        close(descriptor);
-    }
-    free(folder);
 }
 
 static int put_in_place(struct output *output)
@@ -286,14 +226,29 @@ static int put_in_place(struct output *output)
         return file_last_cause();
     if (!output->temporary)
         return close_stream(output);
-    /* The file stays open, and so locked, for as long as it has its temporary name. */
-    if (fsync(fileno(output->stream)) != 0 ||
-        renameat(output->folder, output->temporary, output->folder, output->path) != 0)
-        return file_last_cause();
+
+    /* The file stays open, and so claimed, for as long as it has its temporary name. */
+    int error = system_replace(output->folder, output->stream, output->temporary, output->path);
+    if (error)
+        return error;
     free(output->temporary);
     output->temporary = NULL;
-    sync_folder(output);
+
+    char *folder = path_beside(output->path, ".");
+    if (folder)
+        system_sync_folder(output->folder, folder);
+    free(folder);
     return 0;
+}
+
+int64_t output_tell(const struct output *output)
+{
+    return output->temporary ? system_tell(output->stream) : 0;
+}
+
+int output_rewind(struct output *output, int64_t position)
+{
+    return output->temporary ? system_cut(output->stream, position) : ESPIPE;
 }
 
 int output_commit(struct output *output)
@@ -337,28 +292,49 @@ int file_check_writable(const char *path)
     return error;
 }
 
-static bool look_up(const char *path, int standard, struct stat *status)
+static bool look_up(const char *path, FILE *standard, struct file_status *status)
 {
-    return (is_standard(path) ? fstat(standard, status) : stat(path, status)) == 0;
+    return (is_standard(path) ? system_stream_status(standard, status)
+                              : system_status(path, status)) == 0;
 }
 
-static bool is_regular(const char *path, int standard, struct stat *status)
+static bool is_regular(const char *path, FILE *standard, struct file_status *status)
 {
-    return look_up(path, standard, status) && S_ISREG(status->st_mode);
+    return look_up(path, standard, status) && status->type == TYPE_REGULAR;
+}
+
+bool file_is_regular(const char *path)
+{
+    struct file_status status;
+
+    return !is_standard(path) && is_regular(path, NULL, &status);
+}
+
+bool file_exists(const char *path)
+{
+    struct file_status status;
+
+    return system_status(path, &status) == 0;
+}
+
+bool file_is_absent(const char *path)
+{
+    struct file_status status;
+
+    return system_status(path, &status) == ENOENT;
 }
 
 bool file_is_same(const char *input, const char *output)
 {
-    struct stat read, written;
+    struct file_status read, written;
 
-    return is_regular(input, STDIN_FILENO, &read) && is_regular(output, STDOUT_FILENO, &written) &&
+    return is_regular(input, stdin, &read) && is_regular(output, stdout, &written) &&
            is_same(&read, &written);
 }
 
 size_t file_peek(const char *path, uint8_t *bytes, size_t most)
 {
-    struct stat status;
-    FILE *file = !is_standard(path) && is_regular(path, 0, &status) ? fopen(path, "rbe") : NULL;
+    FILE *file = file_is_regular(path) ? system_open(path, false) : NULL;
     size_t size = file ? fread(bytes, 1, most, file) : 0;
 
     if (file)
@@ -368,20 +344,17 @@ size_t file_peek(const char *path, uint8_t *bytes, size_t most)
 
 struct file_facts file_facts(const char *path)
 {
-    struct stat status;
+    struct file_status status;
 
-    if (is_standard(path) || !is_regular(path, 0, &status))
+    if (is_standard(path) || !is_regular(path, NULL, &status))
         return (struct file_facts){ 0 };
-    return (struct file_facts){
-        .size = (uint64_t)status.st_size,
-        .time = (double)status.st_mtim.tv_sec + (double)status.st_mtim.tv_nsec / 1e9,
-    };
+    return (struct file_facts){ status.size, status.time };
 }
 
-static bool look_up_folder(const char *path, struct stat *status)
+static bool look_up_folder(const char *path, struct file_status *status)
 {
     char *folder = path_beside(path, ".");
-    bool found = folder && stat(folder, status) == 0;
+    bool found = folder && system_status(folder, status) == 0;
 
     free(folder);
     return found;
@@ -389,12 +362,12 @@ static bool look_up_folder(const char *path, struct stat *status)
 
 bool file_outputs_collide(const char *first, const char *second)
 {
-    struct stat a, b;
+    struct file_status a, b;
 
     if (is_standard(first) && is_standard(second))
         return true;
-    if (look_up(first, STDOUT_FILENO, &a))
-        return look_up(second, STDOUT_FILENO, &b) && is_same(&a, &b) && !S_ISCHR(a.st_mode);
+    if (look_up(first, stdout, &a))
+        return look_up(second, stdout, &b) && is_same(&a, &b) && a.type != TYPE_DEVICE;
 
     char *one = follow_links(first), *other = follow_links(second);
     bool collide = one && other && strcmp(path_base(one), path_base(other)) == 0 &&

@@ -1,4 +1,7 @@
-/* Whole files in and out. "-" is standard input or output.
+/* Paths, and whole files in and out. Every file that the project writes goes through `struct
+ * output`. It relies on common/system/files.h.
+ *
+ * "-" is standard input or output.
  * Each function that can fail returns 0, or the errno value of the cause. */
 #ifndef COMMON_BASE_FILE_H
 #define COMMON_BASE_FILE_H
@@ -7,6 +10,8 @@
 #include <stddef.h>
 #include <stdint.h>
 #include <stdio.h>
+
+#include "common/system/files.h"
 
 /* The extensions of source text, and of what the programs store, for path_has_extension. */
 #define SOURCE_EXTENSIONS "gps|gpss|gpsh"
@@ -19,8 +24,13 @@ bool path_has_extension(const char *path, const char *extensions);
 /* The path of `name` in the folder of `path`, from malloc. */
 char *path_beside(const char *path, const char *name);
 
-/* After a failure. A stream does not always leave its cause in errno. */
-int file_last_cause(void);
+/* After so many links, a path is taken to go round in a circle. */
+enum { MOST_LINKS = 40 };
+
+/* These follow links. A file that cannot be looked at neither exists nor is absent. */
+bool file_exists(const char *path);
+bool file_is_absent(const char *path);
+bool file_is_regular(const char *path);
 
 /* Both are 0 unless the path leads to a regular file. */
 struct file_facts {
@@ -47,6 +57,10 @@ struct output {
 int output_open(struct output *output, const char *path);
 /* For a regular file in a folder that stays open meanwhile. No link is followed. */
 int output_open_in(struct output *output, int folder, const char *path);
+/* Where the stream is, and going back there, which drops all that follows. An output that is
+ * written directly is always at 0, and cannot go back. */
+int64_t output_tell(const struct output *output);
+int output_rewind(struct output *output, int64_t position);
 /* Reports any failed write to the stream, too. Either of these ends the output. */
 int output_commit(struct output *output);
 void output_discard(struct output *output);

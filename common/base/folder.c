@@ -1,17 +1,13 @@
 #include "common/base/folder.h"
 
 #include <ctype.h>
-#include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/file.h>
-#include <sys/stat.h>
-#include <unistd.h>
 #include <utf8proc.h>
 
 #include "common/base/file.h"
+#include "common/base/portable.h"
 
 const char *folder_explain(int cause)
 {
@@ -63,12 +59,10 @@ bool path_has_parent(const char *path)
 
 /* From a name to a path. This follows links, and only looks. */
 
-enum { MOST_LINKS = 40 };
-
 /* The two absolute paths have no slash at their ends, so the top folder is "". */
 struct search {
-    char root[PATH_MAX], reached[PATH_MAX];
-    char ahead[PATH_MAX], *next;
+    char root[PATH_SIZE], reached[PATH_SIZE];
+    char ahead[PATH_SIZE], *next;
     unsigned links;
 };
 
@@ -101,20 +95,18 @@ static bool is_same_but_for_case(const char *a, const char *b)
     return *a == *b;
 }
 
-/* False if there are several. */
-static bool find_spelling(const char *folder, const char *step, char found[NAME_MAX + 1])
-{
-    DIR *listing = opendir(*folder ? folder : "/");
-    unsigned count = 0;
+struct spellings {
+    const char *step;
+    char first[STEP_SIZE];
+    unsigned count;
+};
 
-    if (!listing)
-        return true;
-    for (const struct dirent *entry; (entry = readdir(listing));) {
-        if (is_same_but_for_case(entry->d_name, step) && !count++)
-            snprintf(found, NAME_MAX + 1, "%s", entry->d_name);
-    }
-    closedir(listing);
-    return count <= 1;
+static void count_spelling(void *context, const char *name)
+{
+    struct spellings *spellings = context;
+
+    if (is_same_but_for_case(name, spellings->step) && !spellings->count++)
+        snprintf(spellings->first, STEP_SIZE, "%s", name);
 }
 
 static void step_up(struct search *search)
@@ -129,70 +121,87 @@ static bool step_down(struct search *search, const char *step)
 {
     size_t used = strlen(search->reached);
 
-    return (size_t)snprintf(search->reached + used, PATH_MAX - used, "/%s", step) < PATH_MAX - used;
+    return (size_t)snprintf(search->reached + used, PATH_SIZE - used, "/%s", step) <
+           PATH_SIZE - used;
+}
+
+/* Takes a path as the steps ahead. An absolute one starts again from its root. */
+static void set_ahead(struct search *search, const char *path)
+{
+    size_t root = system_root_length(path);
+
+    if (root)
+        snprintf(search->reached, PATH_SIZE, "%.*s", (int)root - 1, path);
+    search->next = memcpy(search->ahead, path + root, strlen(path + root) + 1);
 }
 
 /* If a link has been reached, puts its target in front of the steps ahead. */
 static int follow_link(struct search *search)
 {
-    char target[PATH_MAX];
-    ssize_t length = readlink(search->reached, target, sizeof target - 1);
+    char target[PATH_SIZE];
 
-    if (length <= 0)
+    if (!system_read_link(search->reached, target))
         return 0;
     if (++search->links > MOST_LINKS)
         return ELOOP;
 
-    size_t room = sizeof target - (size_t)length;
+    size_t length = strlen(target), room = sizeof target - length;
     if ((size_t)snprintf(target + length, room, "/%s", search->next ? search->next : "") >= room)
         return ENAMETOOLONG;
-    search->next = memcpy(search->ahead, target, strlen(target) + 1);
-    if (*target == '/')
-        *search->reached = '\0';
     step_up(search);
+    set_ahead(search, target);
     return 0;
 }
 
 static int take_step(struct search *search, const char *step)
 {
-    struct stat status;
+    struct file_status status;
 
     if (strcmp(step, "..") == 0)
         step_up(search);
     if (!*step || strcmp(step, ".") == 0 || strcmp(step, "..") == 0)
         return 0;
+    if (!system_is_plain_step(step))
+        return FOLDER_NOT_REGULAR;
 
     bool may_respell = is_inside(search);
     if (!step_down(search, step))
         return ENAMETOOLONG;
-    if (may_respell && lstat(search->reached, &status) != 0 && errno == ENOENT) {
-        char spelling[NAME_MAX + 1] = "";
+    if (may_respell && system_status_in(CURRENT_FOLDER, search->reached, &status) == ENOENT) {
+        struct spellings spellings = { .step = step };
 
         step_up(search);
-        if (!find_spelling(search->reached, step, spelling))
+        system_list(*search->reached ? search->reached : "/", count_spelling, &spellings);
+        if (spellings.count > 1)
             return FOLDER_AMBIGUOUS;
-        if (!step_down(search, *spelling ? spelling : step))
+        if (!step_down(search, spellings.count ? spellings.first : step))
             return ENAMETOOLONG;
     }
     return follow_link(search);
 }
 
-static int resolve(const char *folder, char absolute[PATH_MAX])
+static int resolve(const char *folder, char absolute[PATH_SIZE])
 {
-    if (!realpath(folder, absolute))
-        return file_last_cause();
-    if (strcmp(absolute, "/") == 0)
-        *absolute = '\0';
-    return 0;
+    int cause = system_resolve(folder, absolute);
+
+    if (!cause && !absolute[system_root_length(absolute)])
+        absolute[strlen(absolute) - 1] = '\0';
+    return cause;
 }
 
-int folder_locate(const char *folder, const char *start, const char *name, char path[PATH_MAX])
+void folder_full_name(const char *folder, char name[PATH_SIZE])
+{
+    if (system_resolve(folder, name) != 0)
+        snprintf(name, PATH_SIZE, "%s", folder);
+}
+
+int folder_locate(const char *folder, const char *start, const char *name, char path[PATH_SIZE])
 {
     struct search search = { .next = search.ahead };
 
     if (isalpha((unsigned char)name[0]) && name[1] == ':')
         return FOLDER_OUTSIDE;
-    if (snprintf(search.ahead, PATH_MAX, "%s", name) >= PATH_MAX)
+    if (snprintf(search.ahead, PATH_SIZE, "%s", name) >= PATH_SIZE)
         return ENAMETOOLONG;
     for (char *at = search.ahead; (at = strchr(at, '\\'));)
         *at = '/';
@@ -203,12 +212,12 @@ int folder_locate(const char *folder, const char *start, const char *name, char 
     if (cause)
         return cause;
     while (!cause && search.next)
-        cause = take_step(&search, strsep(&search.next, "/"));
+        cause = take_step(&search, string_split(&search.next, '/'));
     if (!is_inside(&search))
         return FOLDER_OUTSIDE;
 
     const char *below = search.reached + strlen(search.root);
-    snprintf(path, PATH_MAX, "%s", *below ? below + 1 : ".");
+    snprintf(path, PATH_SIZE, "%s", *below ? below + 1 : ".");
     return cause;
 }
 
@@ -223,18 +232,21 @@ struct place {
 
 static int enter_folder(struct place *place, size_t length, bool may_make)
 {
-    char step[NAME_MAX + 1];
+    char step[STEP_SIZE];
+    int inner;
 
-    if (length > NAME_MAX)
+    if (length >= STEP_SIZE)
         return ENAMETOOLONG;
     snprintf(step, sizeof step, "%.*s", (int)length, place->name);
-    if (may_make && mkdirat(place->folder, step, ACCESSPERMS) != 0 && errno != EEXIST)
-        return file_last_cause();
+    if (!system_is_plain_step(step))
+        return FOLDER_NOT_REGULAR;
 
-    int inner = openat(place->folder, step, O_PATH | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
-    if (inner < 0)
-        return file_last_cause();
-    close(place->folder);
+    int cause = may_make ? system_make_folder(place->folder, step) : 0;
+    if (!cause || cause == EEXIST)
+        cause = system_open_folder_in(place->folder, step, &inner);
+    if (cause)
+        return cause;
+    system_close_folder(place->folder);
     place->folder = inner;
     place->name += length + 1;
     return 0;
@@ -242,30 +254,34 @@ static int enter_folder(struct place *place, size_t length, bool may_make)
 
 static int inspect(struct place *place)
 {
-    struct stat status;
+    struct file_status status;
 
-    if (fstatat(place->folder, place->name, &status, AT_SYMLINK_NOFOLLOW) != 0)
-        return errno == ENOENT ? 0 : file_last_cause();
+    if (!system_is_plain_step(place->name))
+        return FOLDER_NOT_REGULAR;
+
+    int cause = system_status_in(place->folder, place->name, &status);
+    if (cause)
+        return cause == ENOENT ? 0 : cause;
     place->exists = true;
-    return S_ISREG(status.st_mode) ? 0 : FOLDER_NOT_REGULAR;
+    return status.type == TYPE_REGULAR ? 0 : FOLDER_NOT_REGULAR;
 }
 
 /* On success the caller closes the place's folder. */
 static int walk(const char *folder, const char *path, bool makes_folders, struct place *place)
 {
-    int cause = 0;
-
-    if (*path == '/' || path_has_parent(path))
+    if (system_root_length(path) || path_has_parent(path))
         return FOLDER_OUTSIDE;
-    *place = (struct place){ open(folder, O_PATH | O_DIRECTORY | O_CLOEXEC), path, false };
-    if (place->folder < 0)
-        return file_last_cause();
+    *place = (struct place){ .name = path };
+
+    int cause = system_open_folder(folder, &place->folder);
+    if (cause)
+        return cause;
     for (const char *slash; !cause && (slash = strchr(place->name, '/'));)
         cause = enter_folder(place, (size_t)(slash - place->name), makes_folders);
     if (!cause)
         cause = inspect(place);
     if (cause)
-        close(place->folder);
+        system_close_folder(place->folder);
     return cause;
 }
 
@@ -276,7 +292,7 @@ int folder_inspect(const char *folder, const char *path, bool *exists)
 
     *exists = !cause && place.exists;
     if (!cause)
-        close(place.folder);
+        system_close_folder(place.folder);
     return cause;
 }
 
@@ -293,26 +309,23 @@ static void allocate(void *context)
     reading->bytes = memory_resize(reading->memory, NULL, reading->size, 1);
 }
 
-static int read_file(int file, struct memory *memory, struct contents *contents)
+static int read_file(FILE *file, struct memory *memory, struct contents *contents)
 {
-    struct stat status;
+    struct file_status status;
 
-    if (fstat(file, &status) != 0 || !S_ISREG(status.st_mode))
+    if (system_stream_status(file, &status) != 0 || status.type != TYPE_REGULAR)
         return FOLDER_NOT_REGULAR;
 
-    struct reading reading = { .memory = memory, .size = (size_t)status.st_size };
-    if (memory_guard(memory, allocate, &reading) != GUARD_DONE)
+    struct reading reading = { .memory = memory, .size = (size_t)status.size };
+    if (reading.size != status.size || memory_guard(memory, allocate, &reading) != GUARD_DONE)
         return ENOMEM;
 
-    size_t size = 0;
-    for (ssize_t got = -1; got && size < reading.size;) {
-        got = read(file, reading.bytes + size, reading.size - size);
-        if (got < 0 && errno != EINTR) {
-            int cause = file_last_cause();
-            memory_free(memory, reading.bytes);
-            return cause;
-        }
-        size += got > 0 ? (size_t)got : 0;
+    size_t size = fread(reading.bytes, 1, reading.size, file);
+    if (ferror(file)) {
+        int cause = file_last_cause();
+
+        memory_free(memory, reading.bytes);
+        return cause;
     }
     *contents = (struct contents){ reading.bytes, size };
     return 0;
@@ -328,12 +341,13 @@ int folder_read(const char *folder, const char *path, struct memory *memory,
     if (cause)
         return cause;
 
-    /* Even if a pipe has just taken the file's place, this does not wait. */
-    int file = openat(place.folder, place.name, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
-    cause = file < 0 ? file_last_cause() : read_file(file, memory, contents);
-    if (file >= 0)
-        close(file);
-    close(place.folder);
+    FILE *file;
+    cause = system_open_in(place.folder, place.name, &file);
+    if (!cause) {
+        cause = read_file(file, memory, contents);
+        fclose(file);
+    }
+    system_close_folder(place.folder);
     return cause;
 }
 
@@ -350,7 +364,7 @@ int folder_write(const char *folder, const char *path, struct contents contents,
         fwrite(contents.bytes, 1, contents.size, output.stream);
         cause = output_commit(&output);
     }
-    close(place.folder);
+    system_close_folder(place.folder);
     return cause;
 }
 
@@ -361,8 +375,8 @@ int folder_remove(const char *folder, const char *path)
 
     if (cause)
         return cause;
-    cause = unlinkat(place.folder, place.name, 0) == 0 ? 0 : file_last_cause();
-    close(place.folder);
+    cause = system_remove(place.folder, place.name);
+    system_close_folder(place.folder);
     return cause;
 }
 
@@ -374,15 +388,13 @@ int folder_lock(const char *folder, const char *path)
     if (walk(folder, path, false, &place) != 0)
         return -1;
 
-    int lock = openat(place.folder, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-    close(place.folder);
-    if (lock >= 0)
-        flock(lock, LOCK_EX);
+    int lock = system_lock_folder(place.folder);
+    system_close_folder(place.folder);
     return lock;
 }
 
 void folder_unlock(int lock)
 {
     if (lock >= 0)
-        close(lock);
+        system_close_folder(lock);
 }

@@ -1,4 +1,5 @@
 /* The files below a folder, and no others: how a model's data and its INCLUDEs are confined.
+ * It relies on file.h and common/system/files.h.
  *
  * A name is what a model says. A path is where that leads: relative to the folder, and free of
  * links. Paths also come from snapshots, so every call checks its path afresh, and follows no link
@@ -9,6 +10,7 @@
 #include <limits.h>
 
 #include "common/base/memory.h"
+#include "common/system/files.h"
 
 enum folder_cause {
     FOLDER_NOT_REGULAR = -1,
@@ -30,9 +32,12 @@ int contents_export(struct contents contents, uint8_t **bytes, size_t *size);
 bool path_is_hidden(const char *path);
 bool path_has_parent(const char *path);
 
+/* As messages show a folder: absolute, if it exists. */
+void folder_full_name(const char *folder, char name[PATH_SIZE]);
+
 /* Follows a name from `start`, which is any folder. Both slashes separate its steps, and a step
  * that no file has exactly is matched in any letter case. The file need not exist. */
-int folder_locate(const char *folder, const char *start, const char *name, char path[PATH_MAX]);
+int folder_locate(const char *folder, const char *start, const char *name, char path[PATH_SIZE]);
 
 /* The bytes belong to `memory`; if that has no room, the cause is ENOMEM. */
 int folder_read(const char *folder, const char *path, struct memory *memory,

@@ -1,8 +1,6 @@
 #include "common/base/text.h"
 
 #include <float.h>
-#include <iconv.h>
-#include <locale.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -132,19 +130,17 @@ const char *decode_text(struct memory *memory, const char *encoding, const uint8
                         size_t *size)
 {
     char *text = memory_resize(memory, NULL, *size + 1, MOST_BYTES_PER_BYTE);
-    char *in = (char *)*bytes;
+    const char *in = (const char *)*bytes;
     char *out = text;
     size_t left = *size;
-    size_t room = *size * MOST_BYTES_PER_BYTE;
-    iconv_t converter = iconv_open("UTF-8", encoding);
+    struct decoder *decoder = decoder_open(encoding);
 
-    if ((intptr_t)converter == -1) {
+    if (!decoder) {
         memory_free(memory, text);
         return memory_format(memory, "there is no encoding '%s'; `iconv -l` lists them", encoding);
     }
-    iconv(converter, &in, &left, &out, &room);
-    iconv(converter, NULL, NULL, &out, &room); /* it may hold back a letter, awaiting an accent */
-    iconv_close(converter);
+    decoder_run(decoder, &in, &left, &out, *size * MOST_BYTES_PER_BYTE);
+    decoder_close(decoder);
     if (left) {
         memory_free(memory, text);
         return memory_format(memory, "this is not %s text: byte %zu does not fit", encoding,
@@ -168,17 +164,4 @@ bool has_utf16_mark(const uint8_t *bytes, size_t size)
 const char *decode_marked_text(struct memory *memory, const uint8_t **bytes, size_t *size)
 {
     return has_utf16_mark(*bytes, *size) ? decode_text(memory, "UTF-16", bytes, size) : NULL;
-}
-
-void *plain_locale_enter(void)
-{
-    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
-
-    return plain ? uselocale(plain) : NULL;
-}
-
-void plain_locale_leave(void *outer)
-{
-    if (outer)
-        freelocale(uselocale(outer));
 }

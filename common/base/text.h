@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #include "common/base/memory.h"
+#include "common/system/encoding.h"
 
 /* The number of characters, or -1 if there is a control character or a byte that is not UTF-8. */
 ptrdiff_t printable_count(const char *text);
@@ -42,7 +43,7 @@ struct real_digits {
 /* With as many digits as it takes to read the same number back. Empty unless it is finite. */
 struct real_digits printable_real(double real);
 
-/* Text in other encodings, as UTF-8; and text that is the same in any locale. */
+/* Text in other encodings, as UTF-8. */
 
 /* Replaces the bytes, which are in an encoding as iconv names it, with a new allocation of UTF-8
  * that is followed by a NUL. Returns null; or why it cannot, and then changes nothing. */
@@ -54,10 +55,5 @@ bool has_utf16_mark(const uint8_t *bytes, size_t size);
 
 /* As decode_text, for bytes that have that mark, which is dropped. Others stay as they are. */
 const char *decode_marked_text(struct memory *memory, const uint8_t **bytes, size_t *size);
-
-/* Between these two, this thread reads and writes numbers, and folds letter case, as in the "C"
- * locale, whatever the host has set. The second takes what the first has returned. */
-void *plain_locale_enter(void);
-void plain_locale_leave(void *outer);
 
 #endif

@@ -7,7 +7,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+
+#include "common/system/files.h"
 
 int choice_index(const char *choices, const char *word, size_t length)
 {
@@ -141,11 +142,13 @@ struct setting argument_setting(bool *failed, const char *option, const char *fo
 
 enum exit_status check_files_folder(const char *path)
 {
-    struct stat status;
+    struct file_status status;
 
     if (!path)
         return EXIT_DONE;
 
-    int error = stat(path, &status) != 0 ? errno : S_ISDIR(status.st_mode) ? 0 : ENOTDIR;
+    int error = system_status(path, &status);
+    if (!error && status.type != TYPE_FOLDER)
+        error = ENOTDIR;
     return error ? tool_refuse("--files takes a folder: %s: %s", path, strerror(error)) : EXIT_DONE;
 }

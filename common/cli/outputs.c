@@ -1,7 +1,6 @@
 #include "common/cli/outputs.h"
 
 #include <string.h>
-#include <unistd.h>
 
 #include "common/base/file.h"
 
@@ -86,7 +85,7 @@ static const char *loss_at(const char *path, const char *own_extension)
     };
     enum file_kind kind = outputs_kind_at(path);
 
-    if (path_has_extension(path, SOURCE_EXTENSIONS) && access(path, F_OK) == 0)
+    if (path_has_extension(path, SOURCE_EXTENSIONS) && file_exists(path))
         return "a model";
     return kind < COUNT_OF(stored) && strcmp(stored[kind].extension, own_extension) != 0
                ? stored[kind].what

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
+
+#include "common/system/process.h"
 
 static const double FIRST_DELAY = 1, INTERVAL = 0.2;
 
@@ -14,7 +14,7 @@ struct field {
 
 void meter_start(struct meter *meter, struct meter_reading reading, double now)
 {
-    if (!isatty(STDERR_FILENO))
+    if (!is_terminal(stderr))
         return;
 
     *meter = (struct meter){
@@ -67,16 +67,9 @@ static struct field time_left_field(const struct meter *meter, double share, dou
 /* A line that wrapped could not be drawn over. */
 static int usable_columns(void)
 {
-    struct winsize size;
+    unsigned columns = terminal_columns();
 
-    return (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col ? size.ws_col : 80) - 1;
-}
-
-static bool is_in_background(void)
-{
-    pid_t foreground = tcgetpgrp(STDERR_FILENO);
-
-    return foreground > 0 && foreground != getpgrp();
+    return (columns ? (int)columns : 80) - 1;
 }
 
 /* Spaces rub out the old line, so any terminal will do. */
@@ -84,7 +77,7 @@ static void draw(struct meter *meter, const char *line)
 {
     int columns = usable_columns(), length = (int)strlen(line);
 
-    if (is_in_background()) {
+    if (terminal_is_in_background()) {
         meter->width = 0;
         return;
     }

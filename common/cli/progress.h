@@ -4,16 +4,8 @@
 #include <math.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <time.h>
 
-/* Seconds since some fixed moment. A signal handler may call it. */
-static inline double stopwatch_now(void)
-{
-    struct timespec now;
-
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
-}
+#include "common/system/machine.h"
 
 /* A slice is the block entries between two looks at the world outside. */
 

@@ -6,8 +6,10 @@
 #include <string.h>
 
 #include "common/base/file.h"
+#include "common/base/portable.h"
 #include "common/base/text.h"
 #include "common/system/machine.h"
+#include "common/system/process.h"
 
 void tool_say(const char *text)
 {
@@ -17,10 +19,8 @@ void tool_say(const char *text)
 
 void tool_vsay(const char *prefix, const char *format, va_list arguments)
 {
-    char *text;
+    char *text = string_vformat(format, arguments);
 
-    if (vasprintf(&text, format, arguments) < 0)
-        text = NULL;
     fputs(prefix, stderr);
     tool_say(text ? text : "out of memory");
     free(text);
@@ -30,7 +30,7 @@ enum exit_status tool_refuse(const char *format, ...)
 {
     va_list arguments;
 
-    fputs(program_invocation_short_name, stderr);
+    fputs(process_name(), stderr);
     va_start(arguments, format);
     tool_vsay(": error: ", format, arguments);
     va_end(arguments);
@@ -41,7 +41,7 @@ void tool_warn(const char *format, ...)
 {
     va_list arguments;
 
-    fputs(program_invocation_short_name, stderr);
+    fputs(process_name(), stderr);
     va_start(arguments, format);
     tool_vsay(": warning: ", format, arguments);
     va_end(arguments);
@@ -49,7 +49,7 @@ void tool_warn(const char *format, ...)
 
 enum exit_status tool_hint(void)
 {
-    fprintf(stderr, "Try '%s --help'.\n", program_invocation_short_name);
+    fprintf(stderr, "Try '%s --help'.\n", process_name());
     return EXIT_REFUSED;
 }
 

@@ -1,13 +1,16 @@
-/* What the process may use of the machine: the hardware's, or less where a control group says so,
- * as in a container or a cluster's job. `root` goes before /proc and /sys; it is "" but in tests.
- */
+/* The machine: its memory, its cores and its clock.
+ *
+ * The headers of this folder are all that the project asks of an operating system, and rely on
+ * ISO C alone. Each system has a folder of C files that answer them, which the Makefile's SYSTEM
+ * picks. Those hold no rule that the systems could share. */
 #ifndef COMMON_SYSTEM_MACHINE_H
 #define COMMON_SYSTEM_MACHINE_H
 
 #include <stddef.h>
 
+/* What the process may use: the hardware's, or less in a container or a cluster's job. `root` goes
+ * before the paths of any files that tell; it is "" but in tests. There is at least one core. */
 size_t machine_memory(const char *root);
-/* At least 1. */
 unsigned machine_cores(const char *root);
 
 /* Large allocations, straight from the operating system: they grow without being copied,
@@ -18,5 +21,8 @@ unsigned machine_cores(const char *root);
 /* As realloc. New bytes are zero. */
 void *pages_resize(void *old, size_t old_size, size_t size);
 void pages_free(void *pages, size_t size);
+
+/* Seconds since some fixed moment, which never go back. A signal handler may call it. */
+double stopwatch_now(void);
 
 #endif

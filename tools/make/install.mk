@@ -65,7 +65,7 @@ $(filter %.1,$(FROM_HELP)): %.1: %.help tools/make/manual.awk docs/man/$$(@F).in
 $(filter-out %.1,$(FROM_HELP)): $$(basename $$@).help tools/completion/$$(subst .,,$$(suffix $$@)).awk
 	$(from_help)
 
-$(BUILD)/syntax: $(call objects,$(call sources,tools/editors/) common/cli/tool.c) $(BUILD)/libgpssasm.a
+$(BUILD)/syntax: $(call objects,$(call sources,tools/editors/)) $(BUILD)/libcli.a $(BUILD)/libgpssasm.a
 	$(link)
 
 $(SYNTAX_FILES): $(BUILD)/syntax

@@ -15,9 +15,9 @@ $(BUILD)/tests/gpssh: $(call objects,tests/asm/assembly.c tests/files/runs.c)
 $(BUILD)/tests/report: $(call objects,tests/snapshot/resumption.c tools/fuzz/seal.c)
 $(BUILD)/tests/snapshot: $(call objects,tools/fuzz/seal.c)
 $(BUILD)/tests/snapshot: LIBS += $(addprefix -Xlinker --wrap=,malloc calloc realloc pages_resize)
-$(TEST_PROGRAMS): LIBS += -lcriterion
+$(TEST_PROGRAMS): LIBS += -lcriterion -pthread
 $(TEST_PROGRAMS): $(BUILD)/tests/%: $$(call objects,$$(call sources,tests/$$*/)) \
-                                    $(BUILD)/libsupport.a $(LIBRARIES)
+                                    $(BUILD)/libsupport.a $(BUILD)/libcli.a $(LIBRARIES)
 	$(link)
 
 test: $(TEST_GOALS)

@@ -1,3 +1,4 @@
+/* Linux tells of a container's limits in the files of its control groups. */
 #include "common/system/machine.h"
 
 #include <limits.h>
@@ -9,6 +10,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <time.h>
 #include <unistd.h>
 
 /* A word of a group's file, counted from 0. "max", -1 and no file all mean that there is no limit.
@@ -113,4 +115,12 @@ void *pages_resize(void *old, size_t old_size, size_t size)
 void pages_free(void *pages, size_t size)
 {
     munmap(pages, whole_pages(size));
+}
+
+double stopwatch_now(void)
+{
+    struct timespec now;
+
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
