@@ -60,6 +60,26 @@ enum gpssvm_urge {
     GPSSVM_GIVE_UP, /* at once, with GPSSVM_GIVEN_UP */
 };
 
+/* What the host calls each thing that its user can change, for messages and reports that name a
+ * remedy. A null gives the neutral words that are shown. The strings must outlive the VM. */
+struct gpssvm_words {
+    const char *files;         /* "name its folder with [the files setting]" */
+    const char *files_folder;  /* "without [a folder for its files] a model may only read" */
+    const char *max_memory;    /* "past the limit of [the memory setting]" */
+    const char *max_stall;     /* "raise [the limit on steps]" */
+    const char *warmup;        /* "make [the warm-up] shorter" */
+    const char *seed;          /* "from RMULT, not from [the run's seed]" */
+    const char *modern_rng;    /* "[the modern generator] has independent streams" */
+    const char *classic_rng;   /* "[the classic generator] gives GPSS World's digits" */
+    const char *world_dialect; /* "assemble with [the dialect world]" */
+    const char *pc_dialect;    /* "assemble with [the dialect pc]" */
+    const char *full_chains;   /* "[asking for full chains] lists them all" */
+    const char *another_start; /* "[the command START N] adds another" */
+    /* For gpssvm_set, gpssvm_start, gpssvm_do and gpssvm_plot: [setting], [start], [commands] and
+     * [plot]. These also stand as the file's name for what those calls add, in snapshots too. */
+    const char *set, *start, *commands, *plot;
+};
+
 /* What the program around the VM lends it. Any member may be zero. */
 struct gpssvm_host {
     void *context;
@@ -95,6 +115,8 @@ struct gpssvm_host {
     /* Asked every few steps of a loop in PLUS, which no count of block entries would end. */
     enum gpssvm_urge (*urge)(void *context);
 
+    struct gpssvm_words words;
+
     size_t max_memory; /* bytes */
 
     /* A run ends in an error stop after this many block entries, or passes through PLUS loops and
@@ -114,7 +136,40 @@ void gpssvm_destroy(struct gpssvm *handle);
 /* Why the last call did not succeed. An error stop reads "file:line: error: ...", and may have
  * further lines. */
 const char *gpssvm_message(const struct gpssvm *handle);
-/* Is in the message whenever more memory could have helped. */
+
+enum gpssvm_failure_kind {
+    GPSSVM_FAILURE_NONE,
+    GPSSVM_FAILURE_MODEL,        /* the model has done what GPSS forbids */
+    GPSSVM_FAILURE_MEMORY,       /* more of it could have helped */
+    GPSSVM_FAILURE_STALL,        /* the clock stands still; see `max_stall` */
+    GPSSVM_FAILURE_EMPTY_CHAINS, /* no transaction can move, but the run is not over */
+    GPSSVM_FAILURE_WARMUP,       /* the run has not outlasted it */
+    GPSSVM_FAILURE_FILE_REFUSED, /* the rules for files forbid it */
+    GPSSVM_FAILURE_FILE,         /* a data stream or its file has failed otherwise */
+    GPSSVM_FAILURE_GIVEN_UP,     /* at the host's urging */
+    GPSSVM_FAILURE_DAMAGED,      /* an image or a snapshot is damaged, foreign or too new */
+    GPSSVM_FAILURE_REQUEST,      /* the call's arguments, or its moment, will not do */
+};
+
+/* What is not known is null or 0, and for the clock NaN. */
+struct gpssvm_failure {
+    enum gpssvm_failure_kind kind;
+    const char *message; /* the cause alone, without the place and the notes; never null */
+    const char *file;
+    uint32_t line, block;
+    int64_t transaction;
+    double clock;
+    /* The PLUS procedure that was running, and how far it had come. */
+    const char *procedure, *procedure_file;
+    uint32_t procedure_line;
+};
+
+/* The same as data. The strings last until the next call that fails, or changes the VM. */
+struct gpssvm_failure gpssvm_failure(const struct gpssvm *handle);
+/* What has ended the run, whatever has been refused since; GPSSVM_FAILURE_NONE if nothing has. */
+struct gpssvm_failure gpssvm_error_stop(const struct gpssvm *handle);
+
+/* To be removed once gpssexp asks gpssvm_failure. */
 #define GPSSVM_OUT_OF_MEMORY "out of memory"
 
 /* Gives a new VM its model. */

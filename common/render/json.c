@@ -1,5 +1,6 @@
 #include "common/render/json.h"
 
+#include <assert.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -65,19 +66,104 @@ void json_write_number(double number, FILE *out)
     fputs(isfinite(number) ? printable_real(number).text : "null", out);
 }
 
-void json_write_real(double real, FILE *out)
-{
-    struct real_digits digits = printable_real(real);
-
-    if (isfinite(real))
-        fprintf(out, "%s%s", digits.text, strpbrk(digits.text, ".e") ? "" : ".0");
-    else
-        fputs("null", out);
-}
-
 void json_write_seed(uint64_t seed, FILE *out)
 {
     const char *quote = seed > UINT64_C(1) << 53 ? "\"" : "";
 
     fprintf(out, "%s%" PRIu64 "%s", quote, seed, quote);
+}
+
+static void begin_line(const struct json *json)
+{
+    fprintf(json->out, "\n%*s", 2 * (int)json->depth, "");
+}
+
+/* Returns the stream, ready for the item's value. */
+static FILE *begin_item(struct json *json, const char *key)
+{
+    if (json->depth) {
+        struct json_level *level = &json->levels[json->depth - 1];
+
+        if (level->has_items)
+            fputs(level->layout == JSON_LINES ? "," : ", ", json->out);
+        if (level->layout == JSON_LINES)
+            begin_line(json);
+        level->has_items = true;
+    }
+    if (key) {
+        json_write_text(key, json->out);
+        fputs(": ", json->out);
+    }
+    return json->out;
+}
+
+static void open_level(struct json *json, const char *key, enum json_layout layout,
+                       const char brackets[2])
+{
+    assert(json->depth < JSON_DEEPEST);
+    fputc(brackets[0], begin_item(json, key));
+    json->levels[json->depth++] = (struct json_level){ layout, brackets[1], false };
+}
+
+void json_open_object(struct json *json, const char *key, enum json_layout layout)
+{
+    open_level(json, key, layout, "{}");
+}
+
+void json_open_array(struct json *json, const char *key, enum json_layout layout)
+{
+    open_level(json, key, layout, "[]");
+}
+
+void json_close(struct json *json)
+{
+    struct json_level level = json->levels[--json->depth];
+
+    if (level.layout == JSON_LINES && level.has_items)
+        begin_line(json);
+    fputc(level.closer, json->out);
+    if (!json->depth)
+        fputc('\n', json->out);
+}
+
+void json_put_literal(struct json *json, const char *key, const char *literal)
+{
+    fputs(literal, begin_item(json, key));
+}
+
+void json_put_text(struct json *json, const char *key, const char *text)
+{
+    if (text)
+        json_write_text(text, begin_item(json, key));
+    else
+        json_put_literal(json, key, "null");
+}
+
+void json_put_integer(struct json *json, const char *key, int64_t integer)
+{
+    fprintf(begin_item(json, key), "%" PRId64, integer);
+}
+
+void json_put_count(struct json *json, const char *key, uint64_t count)
+{
+    fprintf(begin_item(json, key), "%" PRIu64, count);
+}
+
+void json_put_seed(struct json *json, const char *key, uint64_t seed)
+{
+    json_write_seed(seed, begin_item(json, key));
+}
+
+void json_put_number(struct json *json, const char *key, double number)
+{
+    json_write_number(number, begin_item(json, key));
+}
+
+void json_put_real(struct json *json, const char *key, double real)
+{
+    struct real_digits digits = printable_real(real);
+
+    json_put_literal(json, key, isfinite(real) ? digits.text : "null");
+    if (isfinite(real) && !strpbrk(digits.text, ".e"))
+        fputs(".0", json->out);
 }

@@ -4,11 +4,14 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
+#include "common/cli/vm_words.h"
 #include "tests/support/process.h"
 
 static struct memory memory;
 static struct results results;
-static const struct run_description run = { .model = "m.gps", .dialect = DIALECT_PC };
+static const struct run_description run = { .model = "m.gps",
+                                            .dialect = DIALECT_PC,
+                                            .words = VM_OPTION_WORDS };
 
 static void finish(void)
 {

@@ -4,10 +4,11 @@
 #include <math.h>
 
 static FILE *out;
+static struct json json;
 
 static void open_output(void)
 {
-    out = tmpfile();
+    json.out = out = tmpfile();
 }
 
 static void close_output(void)
@@ -40,25 +41,44 @@ Test(json, reals_are_short_and_stay_reals)
     };
 
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
-        json_write_real(cases[i].real, out);
+        json_put_real(&json, NULL, cases[i].real);
         expect_written(cases[i].text);
     }
-    json_write_number(480, out);
+    json_put_number(&json, NULL, 480);
     expect_written("480");
 }
 
 Test(json, a_seed_that_readers_would_round_is_a_string)
 {
-    json_write_seed(UINT64_C(9007199254740992), out);
+    json_put_seed(&json, NULL, UINT64_C(9007199254740992));
     expect_written("9007199254740992");
-    json_write_seed(UINT64_C(9007199254740993), out);
+    json_put_seed(&json, NULL, UINT64_C(9007199254740993));
     expect_written("\"9007199254740993\"");
 }
 
 Test(json, no_control_character_is_raw)
 {
-    json_write_text("\"a\\\n\x1B\x7F\xC2\x9B\xC2\xA0\u0416", out);
+    json_put_text(&json, NULL, "\"a\\\n\x1B\x7F\xC2\x9B\xC2\xA0\u0416");
     expect_written("\"\\\"a\\\\\\n\\u001B\\u007F\\u009B\xC2\xA0\u0416\"");
-    json_write_text("\"\t\x9B\xC2", out);
+    json_put_text(&json, NULL, "\"\t\x9B\xC2");
     expect_written("\"\\\"\\t\\\\x9B\\\\xC2\"");
+}
+
+Test(json, items_get_their_commas_and_their_indentation)
+{
+    json_open_object(&json, NULL, JSON_LINES);
+    json_open_array(&json, "none", JSON_LINES);
+    json_close(&json);
+    json_open_array(&json, "a \"list\"", JSON_LINES);
+    json_open_object(&json, NULL, JSON_INLINE);
+    json_put_integer(&json, "low", -1);
+    json_put_count(&json, "high", UINT64_MAX);
+    json_close(&json);
+    json_put_text(&json, NULL, NULL);
+    json_put_literal(&json, NULL, "true");
+    json_close(&json);
+    json_close(&json);
+    expect_written("{\n  \"none\": [],\n  \"a \\\"list\\\"\": [\n"
+                   "    {\"low\": -1, \"high\": 18446744073709551615},\n"
+                   "    null,\n    true\n  ]\n}\n");
 }

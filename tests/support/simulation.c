@@ -7,6 +7,7 @@
 
 #include "asm/gpssasm.h"
 #include "common/base/file.h"
+#include "common/cli/vm_words.h"
 #include "common/program/language.h"
 
 /* Assembling */
@@ -144,6 +145,7 @@ static void load(struct simulation *simulation, struct gpssvm_host host)
     host.context = simulation;
     host.translate = translate;
     host.note = take_note;
+    host.words = (struct gpssvm_words)VM_OPTION_WORDS;
     simulation->vm = gpssvm_create(&host);
     cr_assert(simulation->vm);
 

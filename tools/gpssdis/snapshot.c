@@ -5,6 +5,7 @@
 #include "common/base/envelope.h"
 #include "common/base/text.h"
 #include "common/cli/tool.h"
+#include "common/cli/vm_words.h"
 #include "vm/gpssvm.h"
 
 enum { IMAGE_SECTION = 0 };
@@ -55,7 +56,8 @@ struct reader describe_snapshot(struct reader file, FILE *out)
 
     envelope_open(file, FILE_SNAPSHOT, sections, SECTION_NUMBERS);
 
-    struct gpssvm *vm = gpssvm_create(&(struct gpssvm_host){ .max_memory = tool_default_memory() });
+    struct gpssvm *vm = gpssvm_create(
+        &(struct gpssvm_host){ .words = VM_OPTION_WORDS, .max_memory = tool_default_memory() });
     if (!vm)
         memory_exhausted(file.memory);
 

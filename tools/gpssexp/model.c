@@ -7,6 +7,7 @@
 
 #include "asm/gpssasm.h"
 #include "common/base/envelope.h"
+#include "common/cli/vm_words.h"
 #include "common/program/image.h"
 #include "tools/gpssexp/upgrade.h"
 
@@ -142,6 +143,7 @@ static enum gpssvm_status load(const struct model *model, uint64_t run, struct i
         .own_folder = options->shared.files ? name_own_folder(instance, (uint32_t)(run % cells),
                                                               run_options.replication)
                                             : NULL,
+        .words = VM_OPTION_WORDS,
         .max_memory = model->max_memory,
         .max_stall = options->shared.max_stall,
         .statistics_only = true,

@@ -91,7 +91,7 @@ enum gpssvm_status gpssvm_obey(struct gpssvm *handle, uint32_t command,
     if (status != GPSSVM_OK && frames && vm->frames.count == frames)
         vm->message[strcspn(vm->message, "\n")] = '\0';
     if (vm->run.is_exiting)
-        snprintf(vm->message, sizeof vm->message, "Exit cannot end the run from here; HALT does");
+        fault_refusal(vm, GPSSVM_FAILURE_REQUEST, "Exit cannot end the run from here; HALT does");
     return status;
 }
 

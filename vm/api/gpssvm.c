@@ -1,4 +1,5 @@
 /* The public calls. Each does its work under a guard, which is where errors land. */
+#include <errno.h>
 #include <stdlib.h>
 
 #include "common/base/text.h"
@@ -38,6 +39,30 @@ struct call {
     enum gpssvm_status status;
 };
 
+static struct gpssvm_words complete_words(struct gpssvm_words words)
+{
+#define WORD(name, neutral) .name = words.name ? words.name : (neutral)
+    return (struct gpssvm_words){
+        WORD(files, "the files setting"),
+        WORD(files_folder, "a folder for its files"),
+        WORD(max_memory, "the memory setting"),
+        WORD(max_stall, "the limit on steps"),
+        WORD(warmup, "the warm-up"),
+        WORD(seed, "the run's seed"),
+        WORD(modern_rng, "the modern generator"),
+        WORD(classic_rng, "the classic generator"),
+        WORD(world_dialect, "the dialect world"),
+        WORD(pc_dialect, "the dialect pc"),
+        WORD(full_chains, "asking for full chains"),
+        WORD(another_start, "the command START N"),
+        WORD(set, "setting"),
+        WORD(start, "start"),
+        WORD(commands, "commands"),
+        WORD(plot, "plot"),
+    };
+#undef WORD
+}
+
 struct gpssvm *gpssvm_create(const struct gpssvm_host *host)
 {
     struct gpssvm *handle = calloc(1, sizeof *handle);
@@ -48,6 +73,7 @@ struct gpssvm *gpssvm_create(const struct gpssvm_host *host)
     struct vm *vm = &handle->vm;
     if (host)
         vm->host = *host;
+    vm->host.words = complete_words(vm->host.words);
     if (!vm->host.max_stall)
         vm->host.max_stall = 1000000000;
     vm->memory.limit = vm->host.max_memory;
@@ -67,15 +93,33 @@ const char *gpssvm_message(const struct gpssvm *handle)
     return handle->vm.message;
 }
 
+struct gpssvm_failure gpssvm_failure(const struct gpssvm *handle)
+{
+    return fault_as_data(&handle->vm, &handle->vm.failure);
+}
+
+struct gpssvm_failure gpssvm_error_stop(const struct gpssvm *handle)
+{
+    return fault_as_data(&handle->vm, &handle->vm.results.error_stop);
+}
+
+static enum gpssvm_status refusal_of_kind(struct vm *vm, enum gpssvm_failure_kind kind,
+                                          const char *why)
+{
+    vm->files.include_failure = GPSSVM_FAILURE_NONE;
+    fault_refusal(vm, kind, why);
+    return GPSSVM_REFUSED;
+}
+
 static enum gpssvm_status refusal(struct vm *vm, const char *why)
 {
-    snprintf(vm->message, sizeof vm->message, "%s", why);
-    return GPSSVM_REFUSED;
+    return refusal_of_kind(vm, GPSSVM_FAILURE_REQUEST, why);
 }
 
 static enum gpssvm_status guarded(struct vm *vm, void (*work)(void *), struct call *call)
 {
     call->vm = vm;
+    vm->files.include_failure = GPSSVM_FAILURE_NONE;
 
     void *locale = plain_locale_enter();
     enum guard_result result = memory_guard(&vm->memory, work, call);
@@ -84,11 +128,13 @@ static enum gpssvm_status guarded(struct vm *vm, void (*work)(void *), struct ca
     case GUARD_DONE:
         return call->status;
     case GUARD_OUT_OF_MEMORY:
-        return refusal(vm, vm->memory.limit ? GPSSVM_OUT_OF_MEMORY
-                               ", or past the limit of --max-memory"
-                                            : GPSSVM_OUT_OF_MEMORY);
+        return refusal_of_kind(vm, GPSSVM_FAILURE_MEMORY,
+                               vm->memory.limit ? sandbox_explain(&vm->host, ENOMEM).text
+                                                : "out of memory");
     default:
-        return call->problem.text[0] ? refusal(vm, call->problem.text) : GPSSVM_REFUSED;
+        return call->problem.text[0]
+                   ? refusal_of_kind(vm, GPSSVM_FAILURE_DAMAGED, call->problem.text)
+                   : GPSSVM_REFUSED;
     }
 }
 
@@ -192,9 +238,10 @@ enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
     bool is_done = memory_guard(&saving.scratch, save, &saving) == GUARD_DONE;
     memory_release(&saving.scratch);
     if (!is_done)
-        return refusal(&handle->vm, GPSSVM_OUT_OF_MEMORY);
+        return refusal_of_kind(&handle->vm, GPSSVM_FAILURE_MEMORY, "out of memory");
     return saving.is_consistent ? GPSSVM_OK
-                                : refusal(&handle->vm, "a file changed while it was being saved");
+                                : refusal_of_kind(&handle->vm, GPSSVM_FAILURE_FILE,
+                                                  "a file changed while it was being saved");
 }
 
 struct amending {
@@ -284,7 +331,7 @@ static void append_commands(void *context)
     char why[MESSAGE_SIZE];
     struct span commands;
 
-    if (!extend_with_text(call->vm, "--do", call->text, &commands, why))
+    if (!extend_with_text(call->vm, call->vm->host.words.commands, call->text, &commands, why))
         refuse_request(call->vm, "%s", why);
     commands_append(call->vm, commands);
 }
@@ -370,15 +417,19 @@ static void run(void *context)
     halting_recover(vm);
     vm->run.failed = true;
     call->status = failure_of(vm);
+    vm->results.error_stop = vm->failure;
     memory_guard(&vm->memory, report_error_stop, vm);
+    vm->failure = vm->results.error_stop; /* a plot may have failed meanwhile */
 }
 
 enum gpssvm_status gpssvm_run(struct gpssvm *handle, uint64_t block_entries, double time)
 {
     struct pause pause = { .time = time };
 
-    if (handle->vm.run.failed)
+    if (handle->vm.run.failed) {
+        handle->vm.failure = handle->vm.results.error_stop;
         return failure_of(&handle->vm);
+    }
     if (__builtin_add_overflow(vm_block_entries(&handle->vm), block_entries, &pause.block_entries))
         pause.block_entries = UINT64_MAX;
     return request(handle, run, (struct call){ .pause = pause });
@@ -388,7 +439,11 @@ const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **
 {
     int cause = written_files_export(&handle->vm, name, bytes, size);
 
-    return cause ? sandbox_explain(cause) : NULL;
+    if (!cause)
+        return NULL;
+    handle->vm.files.include_failure = sandbox_failure_kind(cause);
+    handle->why_unread = sandbox_explain(&handle->vm.host, cause);
+    return handle->why_unread.text;
 }
 
 static void report_early(void *context)

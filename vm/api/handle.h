@@ -2,11 +2,12 @@
 #ifndef VM_API_HANDLE_H
 #define VM_API_HANDLE_H
 
-#include "vm/state/vm.h"
+#include "vm/state/fault.h"
 
 struct gpssvm {
     struct vm vm;
     bool is_loaded;
+    struct phrase why_unread; /* for gpssvm_read_file */
 };
 
 /* Does the work under a guard. If it is abandoned, or there is no model, the call is refused. */

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/cli/signals.h"
+#include "common/cli/vm_words.h"
 
 static const char *read_snapshot(const char *path, size_t limit, uint8_t **bytes, size_t *size)
 {
@@ -26,7 +27,8 @@ const char *checkpoint_objection(const char *path, size_t max_memory)
     if (read_snapshot(path, max_memory, &bytes, &size))
         return unreadable;
 
-    struct gpssvm *vm = gpssvm_create(&(struct gpssvm_host){ .max_memory = max_memory });
+    struct gpssvm *vm =
+        gpssvm_create(&(struct gpssvm_host){ .words = VM_OPTION_WORDS, .max_memory = max_memory });
     const char *why = !vm || gpssvm_restore(vm, bytes, size) != GPSSVM_OK ? unreadable
                       : gpssvm_progress(vm).is_finished
                           ? NULL

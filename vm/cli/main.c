@@ -1,6 +1,7 @@
 /* gpssvm. This file joins the VM to the assembler, for text that arrives at run time. */
 #include "asm/gpssasm.h"
 #include "common/cli/signals.h"
+#include "common/cli/vm_words.h"
 #include "vm/cli/invocation.h"
 #include "vm/cli/run.h"
 
@@ -39,6 +40,7 @@ static enum exit_status run(const struct options *options)
         .note = invocation_note,
         .files = options->shared.files,
         .wanted_output_file = &invocation.spares_files,
+        .words = VM_OPTION_WORDS,
         .max_memory = options->shared.max_memory,
         .max_stall = options->shared.max_stall,
     };

@@ -68,11 +68,11 @@ static struct statement translate_setting(struct vm *vm, const char *name, const
 
     if (vm->traits->blank_starts_comment || vm->traits->has_typed_data)
         drop_blanks(text + strlen(text) - strlen(value));
-    if (!extend_with_text(vm, "--set", text, &span, why))
+    if (!extend_with_text(vm, vm->host.words.set, text, &span, why))
         refuse_request(vm, "%s", why);
     memory_free(&vm->memory, text);
     if (span.end != span.next + 1 || vm->program.commands.at[span.next].verb != COMMAND_EQU)
-        refuse_request(vm, "--set needs NAME=VALUE, with one name and one value");
+        refuse_request(vm, "%s needs NAME=VALUE, with one name and one value", vm->host.words.set);
     return vm->program.commands.at[--vm->program.commands.count];
 }
 
@@ -252,7 +252,7 @@ void settings_start(struct vm *vm, int64_t count)
     uint32_t start = 0, starts = 0;
 
     if (count < 1)
-        refuse_request(vm, "--start needs a positive count");
+        refuse_request(vm, "%s needs a positive count", vm->host.words.start);
     for (uint32_t at = 0; at < vm->program.commands.count; at++) {
         if (vm->program.commands.at[at].verb == COMMAND_START) {
             start = at;
@@ -260,13 +260,13 @@ void settings_start(struct vm *vm, int64_t count)
         }
     }
     if (starts > 1)
-        refuse_request(vm, "--start cannot choose among the model's %" PRIu32 " START commands",
-                       starts);
+        refuse_request(vm, "%s cannot choose among the model's %" PRIu32 " START commands",
+                       vm->host.words.start, starts);
     if (starts && !command_is_pending(vm, start))
-        refuse_request(vm,
-                       "--start cannot change a START that has begun; --do 'START N' adds another");
+        refuse_request(vm, "%s cannot change a START that has begun; %s adds another",
+                       vm->host.words.start, vm->host.words.another_start);
     if (!starts) {
-        start = extend_with_command(vm, "--start", COMMAND_START);
+        start = extend_with_command(vm, vm->host.words.start, COMMAND_START);
         commands_append(vm, (struct span){ start, start + 1 });
     }
     extend_replace_operand(vm, start, 0, extend_with_integer(vm, count));
@@ -319,15 +319,16 @@ static void review_pair(struct vm *vm, const struct random_stream *a, const stru
     if (shares)
         vm_note(vm,
                 "classic streams %" PRId64 " and %" PRId64 " have run into one another, so they "
-                "give the same numbers; --rng modern has independent streams",
-                a->entity.number, b->entity.number);
+                "give the same numbers; %s has independent streams",
+                a->entity.number, b->entity.number, vm->host.words.modern_rng);
     else
         vm_note(vm,
                 "classic streams %" PRId64 " and %" PRId64 " have related seeds (%" PRId64
                 " and %" PRId64
                 "), so their numbers depend on one another and results may be biased; "
-                "--rng modern has independent streams",
-                a->entity.number, b->entity.number, a->stream.seed, b->stream.seed);
+                "%s has independent streams",
+                a->entity.number, b->entity.number, a->stream.seed, b->stream.seed,
+                vm->host.words.modern_rng);
 }
 
 static void review_period(struct vm *vm, const struct random_stream *stream)
@@ -337,8 +338,8 @@ static void review_period(struct vm *vm, const struct random_stream *stream)
     vm->run.told_of_used_period = true;
     vm_note(vm,
             "classic stream %" PRId64 " used up its period, so its numbers repeat; those of "
-            "--rng modern do not",
-            stream->entity.number);
+            "%s do not",
+            stream->entity.number, vm->host.words.modern_rng);
 }
 
 void seeds_review(struct vm *vm)
@@ -366,7 +367,8 @@ void seeds_review(struct vm *vm)
 void seeds_branch(struct vm *vm, uint64_t seed)
 {
     if (vm->generator.kind != GENERATOR_MODERN)
-        refuse_request(vm, "the classic generator takes its seeds from RMULT, not from --seed");
+        refuse_request(vm, "the classic generator takes its seeds from RMULT, not from %s",
+                       vm->host.words.seed);
     if (vm->options.seeded && vm->options.seed == seed)
         return;
     vm->options.seeded = vm->generator.seeded = true;

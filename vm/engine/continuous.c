@@ -175,10 +175,11 @@ enum gpssvm_status continuous_advance(struct vm *vm, double until, struct pause 
         if (slice >= ATTEMPTS_PER_SLICE && pause.block_entries != UINT64_MAX)
             return GPSSVM_PAUSED;
         if (vm->continuous.attempts >= vm->host.max_stall)
-            fault(vm,
-                  "integration has taken %" PRIu64 " steps without reaching the next event; if "
-                  "the equations are right, raise --max-stall",
-                  vm->host.max_stall);
+            fault_of_kind(vm, GPSSVM_FAILURE_STALL,
+                          "integration has taken %" PRIu64
+                          " steps without reaching the next event; if "
+                          "the equations are right, raise %s",
+                          vm->host.max_stall, vm->host.words.max_stall);
 
         bool is_in_time = attempt_step(vm, to, pause.time);
         vm->run.command = command;
@@ -225,7 +226,8 @@ void command_integrate(struct vm *vm, const struct statement *command, struct te
 {
     (void)command;
     if (vm->traits->integer_clock)
-        fault(vm, "INTEGRATE needs the real-valued clock of GPSS World (--dialect world)");
+        fault(vm, "INTEGRATE needs the real-valued clock of GPSS World (%s)",
+              vm->host.words.world_dialect);
     name_number(vm, terms[INTEGRAL_LABEL].name);
     integral_define(vm, vm->run.command);
 }

@@ -156,8 +156,9 @@ void warmup_end(struct vm *vm)
 void warmup_require_end(struct vm *vm)
 {
     if (vm->run.is_cold)
-        fault(vm,
-              "the run ended before the clock passed the warm-up time of %.15g, so it has no "
-              "statistics; make the run longer, or --warmup shorter",
-              vm->options.warmup);
+        fault_of_kind(
+            vm, GPSSVM_FAILURE_WARMUP,
+            "the run ended before the clock passed the warm-up time of %.15g, so it has no "
+            "statistics; make the run longer, or %s shorter",
+            vm->options.warmup, vm->host.words.warmup);
 }

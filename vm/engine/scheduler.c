@@ -349,7 +349,7 @@ _Noreturn void diagnose_empty_chains(struct vm *vm)
              "no transaction can move, as both event chains are empty, but the termination count "
              "is still %" PRId64,
              vm->run.termination_count);
-    fault_describe(vm, cause);
+    fault_describe(vm, GPSSVM_FAILURE_EMPTY_CHAINS, cause);
     note_fullest_blocks(vm, MOST_NOTES);
     if (!next_fullest(vm, 0))
         fault_add_note(vm, 0, "no transactions are left, and no GENERATE will make more");
@@ -358,11 +358,11 @@ _Noreturn void diagnose_empty_chains(struct vm *vm)
 
 void diagnose_out_of_memory(struct vm *vm)
 {
-    char cause[200] = GPSSVM_OUT_OF_MEMORY;
+    char cause[200] = "out of memory";
 
     if (vm->memory.limit)
-        snprintf(cause, sizeof cause, GPSSVM_OUT_OF_MEMORY "; the limit (--max-memory) is %.6g MiB",
-                 (double)vm->memory.limit / (1 << 20));
-    fault_describe(vm, cause);
+        snprintf(cause, sizeof cause, "out of memory; the limit (%s) is %.6g MiB",
+                 vm->host.words.max_memory, (double)vm->memory.limit / (1 << 20));
+    fault_describe(vm, GPSSVM_FAILURE_MEMORY, cause);
     note_fullest_blocks(vm, 3);
 }

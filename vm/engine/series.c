@@ -270,7 +270,7 @@ static struct program translate(struct vm *vm, const char *text)
     char *command = show_command(vm, text);
 
     if (!vm->host.translate ||
-        !vm->host.translate(vm->host.context, vm->traits->name, "--plot", command,
+        !vm->host.translate(vm->host.context, vm->traits->name, vm->host.words.plot, command,
                             &translation.image, &translation.size, why, sizeof why))
         refuse_request(vm, "%s", why);
     memory_free(&vm->memory, command);
@@ -291,8 +291,8 @@ static void warn_of_strange_names(struct vm *vm, const struct plot *plot)
         const char *text = program_text(&plot->program, name->text);
 
         if (program_find_name(&vm->program, text, name->text.length) == NO_NAME)
-            vm_note(vm, "--plot: warning: '%s' uses %s, a name that the model lacks", plot->text,
-                    text);
+            vm_note(vm, "%s: warning: '%s' uses %s, a name that the model lacks",
+                    vm->host.words.plot, plot->text, text);
     }
 }
 

@@ -1,224 +1,190 @@
-/* JSON results, streamed a row to a line, so that their size costs no memory. */
-#include <inttypes.h>
-
+/* JSON results, a row to a line. docs/command-line.md describes the keys. */
 #include "common/render/json.h"
+
 #include "vm/report/write.h"
 
-static void write_scalar(const struct report *report, struct cell cell, FILE *out)
+_Static_assert(JSON_DEEPEST >= 5 + MAX_DIMENSIONS, "a matrix's arrays stand in a section's row");
+
+static void put_scalar(struct json *json, const char *key, const struct report *report,
+                       struct cell cell)
 {
     if (cell.kind == CELL_INTEGER)
-        fprintf(out, "%" PRId64, cell.integer);
+        json_put_integer(json, key, cell.integer);
     else if (cell.kind == CELL_REAL)
-        json_write_real(cell.real, out);
-    else if (cell.kind == CELL_TEXT)
-        json_write_text(report_text(report, cell), out);
+        json_put_real(json, key, cell.real);
     else
-        fputs("null", out);
+        json_put_text(json, key, cell.kind == CELL_TEXT ? report_text(report, cell) : NULL);
 }
 
-/* Writes a bracket for each array that has a boundary before this offset. */
-static void write_brackets(const struct matrix_shape *shape, int64_t offset, char bracket,
-                           FILE *out)
+/* Opens or closes an array for each dimension that has a boundary before the element. */
+static void put_element(struct json *json, const struct matrix_shape *shape, int64_t offset,
+                        const struct row *stored)
 {
-    for (uint32_t level = 0; level < shape->dimensions; level++) {
+    for (uint32_t level = 1; level < shape->dimensions; level++) {
         if (offset % shape->spans[level] == 0)
-            fputc(bracket, out);
+            json_open_array(json, NULL, JSON_INLINE);
+    }
+    if (stored)
+        put_scalar(json, NULL, stored->report, row_cell(*stored, "value"));
+    else
+        json_put_literal(json, NULL, "0");
+    for (uint32_t level = 1; level < shape->dimensions; level++) {
+        if ((offset + 1) % shape->spans[level] == 0)
+            json_close(json);
     }
 }
 
-static void write_matrix(struct row matrix, struct cell elements, FILE *out)
+static void put_elements(struct json *json, struct row matrix, struct cell elements)
 {
     struct matrix_shape shape = row_matrix_shape(matrix);
     int64_t offset = 0;
 
-    for (uint32_t index = 0; offset < shape.spans[0]; index++) {
-        int64_t stored = shape.spans[0];
-        struct cell value = { 0 };
+    for (uint32_t index = 0; index < elements.rows.count; index++) {
+        struct row element = report_inner_row(matrix.report, elements, index);
 
-        if (index < elements.rows.count) {
-            struct row element = report_inner_row(matrix.report, elements, index);
-            stored = row_cell(element, "offset").integer;
-            value = row_cell(element, "value");
-        }
-        for (; offset <= stored && offset < shape.spans[0]; offset++) {
-            fputs(offset ? ", " : "", out);
-            write_brackets(&shape, offset, '[', out);
-            if (offset == stored)
-                write_scalar(matrix.report, value, out);
-            else
-                fputc('0', out);
-            write_brackets(&shape, offset + 1, ']', out);
-        }
+        for (int64_t stored = row_cell(element, "offset").integer; offset < stored; offset++)
+            put_element(json, &shape, offset, NULL);
+        put_element(json, &shape, offset++, &element);
     }
+    for (; offset < shape.spans[0]; offset++)
+        put_element(json, &shape, offset, NULL);
 }
 
-static void write_row(struct row row, FILE *out);
+static void put_row(struct json *json, const char *key, struct row row);
 
-static void write_inner_rows(const struct report *report, struct cell rows, FILE *out)
+static void put_inner_rows(struct json *json, const char *key, struct row outer, struct cell rows)
 {
-    fputc('[', out);
-    for (uint32_t index = 0; index < rows.rows.count; index++) {
-        struct row row = report_inner_row(report, rows, index);
+    json_open_array(json, key, JSON_INLINE);
+    if (rows.section == SECTION_ELEMENTS)
+        put_elements(json, outer, rows);
+    for (uint32_t index = 0; rows.section != SECTION_ELEMENTS && index < rows.rows.count; index++) {
+        struct row row = report_inner_row(outer.report, rows, index);
 
-        fputs(index ? ", " : "", out);
         if (section_width(row.section) == 1)
-            write_scalar(report, row.cells[0], out);
+            put_scalar(json, NULL, row.report, row.cells[0]);
         else
-            write_row(row, out);
+            put_row(json, NULL, row);
     }
-    fputc(']', out);
+    json_close(json);
 }
 
-static void write_row(struct row row, FILE *out)
+static void put_row(struct json *json, const char *key, struct row row)
 {
     const char *const *keys = section_table[row.section].columns;
 
+    json_open_object(json, key, JSON_INLINE);
     for (unsigned column = 0; keys[column]; column++) {
-        struct cell cell = row.cells[column];
-
-        fprintf(out, "%s\"%s\": ", column ? ", " : "{", keys[column]);
-        if (cell.kind != CELL_ROWS)
-            write_scalar(row.report, cell, out);
-        else if (cell.section == SECTION_ELEMENTS)
-            write_matrix(row, cell, out);
+        if (row.cells[column].kind == CELL_ROWS)
+            put_inner_rows(json, keys[column], row, row.cells[column]);
         else
-            write_inner_rows(row.report, cell, out);
+            put_scalar(json, keys[column], row.report, row.cells[column]);
     }
-    fputc('}', out);
+    json_close(json);
 }
 
-/* For arrays with an item to a line. `indent` is that of the line where the array opens. */
-static void begin_item(uint32_t index, int indent, FILE *out)
+static void put_unless_zero(struct json *json, const char *key, int64_t number)
 {
-    fprintf(out, "%s\n%*s", index ? "," : "", indent + 2, "");
+    if (number)
+        json_put_integer(json, key, number);
+    else
+        json_put_literal(json, key, "null");
 }
 
-static void end_array(uint32_t count, int indent, FILE *out)
+static void put_error(struct json *json, struct gpssvm_failure error)
 {
-    if (count)
-        fprintf(out, "\n%*s", indent, "");
-    fputc(']', out);
+    json_open_object(json, "error", JSON_INLINE);
+    json_put_text(json, "message", error.kind ? error.message : NULL);
+    json_put_text(json, "file", error.file);
+    put_unless_zero(json, "line", error.line);
+    put_unless_zero(json, "block", error.block);
+    put_unless_zero(json, "transaction", error.transaction);
+    json_put_real(json, "clock", error.clock);
+    json_close(json);
 }
 
-static void write_section(const struct report *report, enum report_section section, FILE *out)
+static void put_report(struct json *json, const struct report *report,
+                       const struct run_description *run)
 {
-    uint32_t count = report_row_count(report, section);
-
-    fprintf(out, "      \"%s\": [", section_table[section].key);
-    for (uint32_t index = 0; index < count; index++) {
-        begin_item(index, 6, out);
-        write_row(report_row(report, section, index), out);
+    json_open_object(json, NULL, JSON_LINES);
+    json_put_text(json, "status", report_statuses[report->cause]);
+    if (report->cause == REPORT_ERROR_STOP)
+        put_error(json, run->error_stop);
+    put_row(json, "clock", report_row(report, SECTION_CLOCK, 0));
+    for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++) {
+        json_open_array(json, section_table[section].key, JSON_LINES);
+        for (uint32_t index = 0; index < report_row_count(report, section); index++)
+            put_row(json, NULL, report_row(report, section, index));
+        json_close(json);
     }
-    end_array(count, 6, out);
-    fputs(",\n", out);
-}
-
-static void write_report(const struct report *report, FILE *out)
-{
-    fprintf(out, "{\n      \"status\": \"%s\",\n      \"clock\": ", report_statuses[report->cause]);
-    write_row(report_row(report, SECTION_CLOCK, 0), out);
-    fputs(",\n", out);
-    for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++)
-        write_section(report, section, out);
-    fputs("      \"omitted\": {", out);
+    json_open_object(json, "omitted", JSON_INLINE);
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++) {
         if (section >= SECTION_CURRENT_CHAIN || report_lacks_section(report, section))
-            fprintf(out, "\"%s\": %" PRIu64 "%s", section_table[section].key,
-                    report->sections[section].omitted,
-                    section + 1 < TOP_SECTION_COUNT ? ", " : "}\n    }");
+            json_put_count(json, section_table[section].key, report->sections[section].omitted);
     }
+    json_close(json);
+    json_close(json);
 }
 
-static void write_setting(const struct setting *setting, FILE *out)
+static void put_setting(struct json *json, const char *key, const struct setting *setting)
 {
-    if (setting->number.kind == CELL_INTEGER)
-        fprintf(out, "%" PRId64, setting->number.integer);
-    else if (setting->number.kind == CELL_REAL)
-        json_write_real(setting->number.real, out);
+    if (setting->number.kind == CELL_INTEGER || setting->number.kind == CELL_REAL)
+        put_scalar(json, key, NULL, setting->number);
     else
-        json_write_text(setting->text, out);
+        json_put_text(json, key, setting->text);
 }
 
-static void write_setting_history(const struct results *results, FILE *out)
+static void put_settings(struct json *json, const struct results *results)
 {
-    fputs("  \"setting_history\": [", out);
-    for (uint32_t index = 0; index < results->settings.count; index++) {
-        const struct setting *setting = &results->settings.at[index];
-
-        begin_item(index, 2, out);
-        fputs("{\"name\": ", out);
-        json_write_text(setting->name, out);
-        fputs(", \"value\": ", out);
-        write_setting(setting, out);
-        fputs(", \"from\": ", out);
-        json_write_real(setting->clock, out);
-        fprintf(out, ", \"reports_before\": %" PRIu32 "}", setting->reports_before);
-    }
-    end_array(results->settings.count, 2, out);
-    fputs(",\n", out);
-}
-
-static void write_settings(const struct results *results, FILE *out)
-{
-    const char *separator = "";
-
-    fputs("  \"settings\": {", out);
+    json_open_object(json, "settings", JSON_INLINE);
     FOR_EACH (setting, &results->settings) {
-        if (setting != results_latest_setting(results, setting->name))
-            continue;
-        fputs(separator, out);
-        json_write_text(setting->name, out);
-        fputs(": ", out);
-        write_setting(setting, out);
-        separator = ", ";
+        if (setting == results_latest_setting(results, setting->name))
+            put_setting(json, setting->name, setting);
     }
-    fputs("},\n", out);
-    if (results->settings.count && vector_last(&results->settings)->is_late)
-        write_setting_history(results, out);
+    json_close(json);
+    if (!results->settings.count || !vector_last(&results->settings)->is_late)
+        return;
+    json_open_array(json, "setting_history", JSON_LINES);
+    FOR_EACH (setting, &results->settings) {
+        json_open_object(json, NULL, JSON_INLINE);
+        json_put_text(json, "name", setting->name);
+        put_setting(json, "value", setting);
+        json_put_real(json, "from", setting->clock);
+        json_put_count(json, "reports_before", setting->reports_before);
+        json_close(json);
+    }
+    json_close(json);
 }
 
-static void write_description(const struct run_description *run, FILE *out)
+static void put_description(struct json *json, const struct run_description *run)
 {
-    fputs("  \"model\": ", out);
-    json_write_text(run->model, out);
-    fprintf(out, ",\n  \"dialect\": \"%s\",\n  \"rng\": \"%s\",\n  \"ties\": \"%s\",\n",
-            dialect_table[run->dialect].name, run_generator(run), run_ties(run));
-    fputs("  \"seed\": ", out);
+    json_put_text(json, "model", run->model);
+    json_put_text(json, "dialect", dialect_table[run->dialect].name);
+    json_put_text(json, "rng", run_generator(run));
+    json_put_text(json, "ties", run_ties(run));
     if (run->options.seeded)
-        json_write_seed(run->options.seed, out);
+        json_put_seed(json, "seed", run->options.seed);
     else
-        fputs("null", out);
-    fputs(",\n", out);
-    if (run->options.replication) {
-        fputs("  \"replication\": ", out);
-        json_write_seed(run->options.replication, out);
-        fputs(",\n", out);
-    }
-    if (run->options.warmup > 0) {
-        fputs("  \"warmup\": ", out);
-        json_write_real(run->options.warmup, out);
-        fputs(",\n", out);
-    }
+        json_put_literal(json, "seed", "null");
+    if (run->options.replication)
+        json_put_seed(json, "replication", run->options.replication);
+    if (run->options.warmup > 0)
+        json_put_real(json, "warmup", run->options.warmup);
 }
 
 void results_write_json(const struct results *results, const struct run_description *run, FILE *out)
 {
-    fputs("{\n", out);
-    write_description(run, out);
-    write_settings(results, out);
+    struct json json = { .out = out };
 
-    fputs("  \"journal\": [", out);
-    for (uint32_t index = 0; index < results->journal.count; index++) {
-        begin_item(index, 2, out);
-        json_write_text(results->journal.at[index], out);
-    }
-    end_array(results->journal.count, 2, out);
-
-    fputs(",\n  \"reports\": [", out);
-    for (uint32_t index = 0; index < results->reports.count; index++) {
-        begin_item(index, 2, out);
-        write_report(&results->reports.at[index], out);
-    }
-    end_array(results->reports.count, 2, out);
-    fputs("\n}\n", out);
+    json_open_object(&json, NULL, JSON_LINES);
+    put_description(&json, run);
+    put_settings(&json, results);
+    json_open_array(&json, "journal", JSON_LINES);
+    FOR_EACH (line, &results->journal)
+        json_put_text(&json, NULL, *line);
+    json_close(&json);
+    json_open_array(&json, "reports", JSON_LINES);
+    FOR_EACH (report, &results->reports)
+        put_report(&json, report, run);
+    json_close(&json);
+    json_close(&json);
 }

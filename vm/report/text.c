@@ -5,7 +5,7 @@
 
 #include "common/base/text.h"
 #include "vm/report/write.h"
-#include "vm/state/vm.h"
+#include "vm/state/fault.h"
 
 struct field {
     char key[32];
@@ -295,7 +295,8 @@ void report_write_text_rows(const struct report *report, enum report_section sec
     }
 }
 
-static void write_section(const struct report *report, enum report_section section, FILE *out)
+static void write_section(const struct report *report, enum report_section section,
+                          const struct run_description *run, FILE *out)
 {
     uint32_t count = report_row_count(report, section);
 
@@ -309,8 +310,8 @@ static void write_section(const struct report *report, enum report_section secti
     fputs("\n\n", out);
     report_write_text_rows(report, section, (struct rows){ 0, count }, out);
     if (report->sections[section].omitted)
-        fprintf(out, "   ... and %" PRIu64 " more; --full-chains lists them all\n",
-                report->sections[section].omitted);
+        fprintf(out, "   ... and %" PRIu64 " more; %s lists them all\n",
+                report->sections[section].omitted, run->words.full_chains);
 }
 
 #define TITLE_INDENT "           "
@@ -343,8 +344,8 @@ static void write_title(const struct run_description *run, FILE *out)
     if (run->options.rng == GPSSVM_RNG_CLASSIC)
         fprintf(out, TITLE_INDENT "Generator: classic, as in %s\n", dialect->title);
     else
-        fprintf(out, TITLE_INDENT "Generator: modern (--rng classic gives %s's digits)\n",
-                dialect->title);
+        fprintf(out, TITLE_INDENT "Generator: modern (%s gives %s's digits)\n",
+                run->words.classic_rng, dialect->title);
     if (run->options.ties == GPSSVM_TIES_FIFO)
         fputs(TITLE_INDENT "Time ties: fifo\n", out);
     if (run->options.replication)
@@ -374,7 +375,7 @@ static void write_report(const struct results *results, uint32_t index,
     fprintf(out, "%6" PRIu64 "%9" PRIu64 "%11" PRIu64 "\n", count_of(report, SECTION_BLOCKS),
             count_of(report, SECTION_FACILITIES), count_of(report, SECTION_STORAGES));
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++)
-        write_section(report, section, out);
+        write_section(report, section, run, out);
     fputc('\n', out);
 }
 
@@ -414,6 +415,8 @@ static struct run_description describe(const struct vm *vm)
         .options = vm->options,
         .program = &vm->program,
         .plots = vm->series.plots.at,
+        .words = vm->host.words,
+        .error_stop = fault_as_data(vm, &vm->results.error_stop),
     };
 }
 

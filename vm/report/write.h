@@ -22,6 +22,8 @@ struct run_description {
     struct gpssvm_options options;
     const struct program *program;
     const struct plot *plots;
+    struct gpssvm_words words;
+    struct gpssvm_failure error_stop;
 };
 
 static inline const char *run_generator(const struct run_description *run)

@@ -7,6 +7,7 @@
 #include "common/base/map.h"
 #include "common/base/memory.h"
 #include "common/program/language.h"
+#include "vm/gpssvm.h"
 #include "vm/random/alias.h"
 #include "vm/random/stream.h"
 #include "vm/state/xact_types.h"
@@ -260,6 +261,8 @@ struct files {
     struct name_list patterns;
     struct path_set inputs; /* from which strings have been read */
     struct path_set warned; /* of what they hold, or that they are missing */
+    /* Why an INCLUDE could not be read: the kind of the failure that must follow. */
+    enum gpssvm_failure_kind include_failure;
     bool are_uses_checked, told_of_idle_seek;
 };
 

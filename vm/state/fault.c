@@ -1,6 +1,7 @@
 #include "vm/state/fault.h"
 
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "vm/state/entity.h"
@@ -25,9 +26,14 @@ static void append(struct vm *vm, const char *format, ...)
     va_end(arguments);
 }
 
+static const char *file_of(const struct vm *vm, struct position position)
+{
+    return program_text(&vm->program, vm->program.files.at[position.file]);
+}
+
 static void append_position(struct vm *vm, struct position position)
 {
-    append(vm, "%s:", program_text(&vm->program, vm->program.files.at[position.file]));
+    append(vm, "%s:", file_of(vm, position));
     if (position.line)
         append(vm, "%" PRIu32 ":", position.line);
 }
@@ -51,36 +57,86 @@ struct position fault_position(const struct vm *vm)
     return (struct position){ 0 };
 }
 
-static void append_procedure(struct vm *vm)
+static void locate_procedure(const struct vm *vm, struct failure *failure)
 {
     const struct procedure *procedure =
         &vm->program.procedures.at[vector_last(&vm->frames)->procedure];
     size_t at = (size_t)(vm->instruction - vm->code.at);
-    struct position position = procedure->position;
 
+    failure->is_in_procedure = true;
+    failure->procedure = procedure->name;
+    failure->procedure_position = procedure->position;
     /* An experiment that waits for its commands stands at their DoCommand. */
     if (at - procedure->code.first >= procedure->code.length)
         at = vm->run.experiment.resume_at - 1;
     if (at - procedure->code.first < procedure->code.length)
-        position.line = vm->program.code.at[at].line;
-    append(vm, "\n");
-    append_position(vm, position);
-    append(vm, " note: in %s %s", procedure->is_experiment ? "experiment" : "procedure",
-           program_name(&vm->program, procedure->name));
+        failure->procedure_position.line = vm->program.code.at[at].line;
 }
 
-void fault_describe(struct vm *vm, const char *cause)
+static void append_procedure(struct vm *vm)
 {
+    bool is_experiment =
+        vm->program.procedures.at[vector_last(&vm->frames)->procedure].is_experiment;
+
+    append(vm, "\n");
+    append_position(vm, vm->failure.procedure_position);
+    append(vm, " note: in %s %s", is_experiment ? "experiment" : "procedure",
+           program_name(&vm->program, vm->failure.procedure));
+}
+
+void fault_refusal(struct vm *vm, enum gpssvm_failure_kind kind, const char *cause)
+{
+    struct failure *failure = &vm->failure;
+
+    failure->kind = vm->files.include_failure ? vm->files.include_failure : kind;
+    vm->files.include_failure = GPSSVM_FAILURE_NONE;
+    failure->has_place = failure->is_in_procedure = false;
+    snprintf(failure->cause, sizeof failure->cause, "%s", cause);
+    snprintf(vm->message, sizeof vm->message, "%s", failure->cause);
+}
+
+void fault_describe(struct vm *vm, enum gpssvm_failure_kind kind, const char *cause)
+{
+    struct failure *failure = &vm->failure;
+
+    fault_refusal(vm, kind, cause);
+    failure->has_place = true;
+    failure->position = fault_position(vm);
+    failure->block = is_in_block(vm) ? vm->block->number : 0;
+    failure->xact = vm->block && vm->active ? vm->active->number : 0;
+    failure->clock = vm->clock;
+
     vm->message[0] = '\0';
-    append_position(vm, fault_position(vm));
+    append_position(vm, failure->position);
     append(vm, " error: %s [", cause);
-    if (is_in_block(vm))
-        append(vm, "%s, ", block_phrase(vm, vm->block->number).text);
-    if (vm->block && vm->active && vm->active->number)
-        append(vm, "transaction %" PRId64 ", ", vm->active->number);
+    if (failure->block)
+        append(vm, "%s, ", block_phrase(vm, failure->block).text);
+    if (failure->xact)
+        append(vm, "transaction %" PRId64 ", ", failure->xact);
     append(vm, "clock %.15g]", vm->clock);
-    if (vm->frames.count)
+    if (vm->frames.count) {
+        locate_procedure(vm, failure);
         append_procedure(vm);
+    }
+}
+
+struct gpssvm_failure fault_as_data(const struct vm *vm, const struct failure *failure)
+{
+    struct gpssvm_failure data = { .kind = failure->kind, .message = failure->cause, .clock = NAN };
+
+    if (failure->has_place) {
+        data.file = file_of(vm, failure->position);
+        data.line = failure->position.line;
+        data.block = failure->block;
+        data.transaction = failure->xact;
+        data.clock = failure->clock;
+    }
+    if (failure->is_in_procedure) {
+        data.procedure = program_name(&vm->program, failure->procedure);
+        data.procedure_file = file_of(vm, failure->procedure_position);
+        data.procedure_line = failure->procedure_position.line;
+    }
+    return data;
 }
 
 void fault_add_note(struct vm *vm, uint32_t block, const char *format, ...)
@@ -101,15 +157,35 @@ _Noreturn void fault_raise(struct vm *vm)
     memory_abandon(&vm->memory);
 }
 
-_Noreturn void fault(struct vm *vm, const char *format, ...)
+static void describe_list(struct vm *vm, enum gpssvm_failure_kind kind, const char *format,
+                          va_list arguments) PRINTF_LIKE(3, 0);
+
+static void describe_list(struct vm *vm, enum gpssvm_failure_kind kind, const char *format,
+                          va_list arguments)
 {
     char cause[MESSAGE_SIZE / 2];
+
+    vsnprintf(cause, sizeof cause, format, arguments);
+    fault_describe(vm, kind, cause);
+}
+
+_Noreturn void fault(struct vm *vm, const char *format, ...)
+{
     va_list arguments;
 
     va_start(arguments, format);
-    vsnprintf(cause, sizeof cause, format, arguments);
+    describe_list(vm, GPSSVM_FAILURE_MODEL, format, arguments);
     va_end(arguments);
-    fault_describe(vm, cause);
+    fault_raise(vm);
+}
+
+_Noreturn void fault_of_kind(struct vm *vm, enum gpssvm_failure_kind kind, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    describe_list(vm, kind, format, arguments);
+    va_end(arguments);
     fault_raise(vm);
 }
 
@@ -124,12 +200,13 @@ _Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct enti
 
 _Noreturn void refuse_request(struct vm *vm, const char *format, ...)
 {
+    char cause[MESSAGE_SIZE];
     va_list arguments;
 
-    vm->message[0] = '\0';
     va_start(arguments, format);
-    append_list(vm, format, arguments);
+    vsnprintf(cause, sizeof cause, format, arguments);
     va_end(arguments);
+    fault_refusal(vm, GPSSVM_FAILURE_REQUEST, cause);
     memory_abandon(&vm->memory);
 }
 
@@ -176,10 +253,10 @@ _Noreturn void stall_fault(struct vm *vm)
 {
     if (!vm->block && !vm->frames.count && events_has_ready(vm))
         vm->block = &vm->blocks[events_next_to_move(vm)->next_block];
-    fault(vm,
-          "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
-          "endless loop here; if it is not, raise --max-stall",
-          vm->host.max_stall);
+    fault_of_kind(vm, GPSSVM_FAILURE_STALL,
+                  "the clock has stood still for %" PRIu64 " steps, so the model seems to be in an "
+                  "endless loop here; if it is not, raise %s",
+                  vm->host.max_stall, vm->host.words.max_stall);
 }
 
 void stall_ask_host(struct vm *vm)
@@ -191,7 +268,8 @@ void stall_ask_host(struct vm *vm)
         scheduler_interrupt(vm);
     } else if (urge == GPSSVM_GIVE_UP) {
         vm->run.is_given_up = true;
-        fault(vm, "the run was interrupted here, in a loop where it cannot be paused or saved");
+        fault_of_kind(vm, GPSSVM_FAILURE_GIVEN_UP,
+                      "the run was interrupted here, in a loop where it cannot be paused or saved");
     }
 }
 

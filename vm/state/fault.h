@@ -6,6 +6,9 @@
 
 /* An error stop. The message gains the line, block, transaction and clock. */
 _Noreturn void fault(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3) COLD;
+/* The same, where the cause is not simply the model's mistake. */
+_Noreturn void fault_of_kind(struct vm *vm, enum gpssvm_failure_kind kind, const char *format, ...)
+    PRINTF_LIKE(3, 4) COLD;
 
 _Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct entity *entity,
                               int64_t wanted, int64_t held) COLD;
@@ -13,7 +16,7 @@ _Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct enti
 /* Of the block being entered, or else of the command being carried out. */
 struct position fault_position(const struct vm *vm);
 /* Writes the message of an error stop, and returns. */
-void fault_describe(struct vm *vm, const char *cause);
+void fault_describe(struct vm *vm, enum gpssvm_failure_kind kind, const char *cause);
 /* Adds a line to that message, about a block. */
 void fault_add_note(struct vm *vm, uint32_t block, const char *format, ...) PRINTF_LIKE(3, 4);
 /* Leaves with the message as it stands. */
@@ -21,6 +24,11 @@ _Noreturn void fault_raise(struct vm *vm);
 
 /* Turns down a request of the caller's. */
 _Noreturn void refuse_request(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3) COLD;
+/* Writes the message of a refusal, and returns. */
+void fault_refusal(struct vm *vm, enum gpssvm_failure_kind kind, const char *cause);
+
+/* As the host sees it. */
+struct gpssvm_failure fault_as_data(const struct vm *vm, const struct failure *failure);
 
 /* Tells the user something that is no result. */
 void vm_note(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);

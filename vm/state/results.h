@@ -5,6 +5,7 @@
 #include "common/base/memory.h"
 #include "common/program/language.h"
 #include "common/program/program.h"
+#include "vm/gpssvm.h"
 
 /* A long period has from half this many samples to all of them. */
 enum { MOST_SAMPLES = 200 };
@@ -155,11 +156,28 @@ struct setting {
     uint32_t reports_before;
 };
 
+enum { MESSAGE_SIZE = 4096 };
+
+/* An error stop or a refusal. It owns nothing, as memory may be what has run out. */
+struct failure {
+    enum gpssvm_failure_kind kind;
+    bool has_place; /* else it has only a kind and a cause */
+    struct position position;
+    uint32_t block;
+    int64_t xact;
+    double clock;
+    bool is_in_procedure;
+    uint32_t procedure; /* its name */
+    struct position procedure_position;
+    char cause[MESSAGE_SIZE];
+};
+
 /* All zeros is empty. */
 struct results {
     VECTOR(struct setting) settings; /* in order; only a late one repeats a name */
     VECTOR(char *) journal;
     VECTOR(struct report) reports;
+    struct failure error_stop; /* no snapshot holds it */
 };
 
 void results_add_line(struct memory *memory, struct results *results, const char *text);

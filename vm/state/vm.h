@@ -168,8 +168,6 @@ struct lost_delays {
     int64_t entries; /* the block's, at the last of them */
 };
 
-enum { MESSAGE_SIZE = 4096 };
-
 struct vm {
     /* What every block touches comes first. */
     double clock;
@@ -250,6 +248,7 @@ struct vm {
     struct series series;
     struct memory memory;
     char message[MESSAGE_SIZE];
+    struct failure failure; /* the same, as data */
 };
 
 static inline uint32_t vm_block_count(const struct vm *vm)

@@ -214,8 +214,8 @@ struct value parameter_missing(struct vm *vm, const struct xact *xact,
     if (!vm->traits->parameters_start_at_0)
         fault(vm,
               "transaction %" PRId64 " has no %s: ASSIGN it first, or assemble with "
-              "--dialect pc, where parameters start at 0",
-              xact->number, entity_phrase(vm, &parameter->entity).text);
+              "%s, where parameters start at 0",
+              xact->number, entity_phrase(vm, &parameter->entity).text, vm->host.words.pc_dialect);
     return integer_value(0);
 }
 

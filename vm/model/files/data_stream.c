@@ -95,7 +95,8 @@ static struct stored store_lines(struct vm *vm, struct data_stream *stream, bool
     memory_release(&job.scratch);
 
     stored.cause = job.cause;
-    snprintf(stored.why, sizeof stored.why, "%s", job.cause ? sandbox_explain(job.cause) : "");
+    snprintf(stored.why, sizeof stored.why, "%s",
+             job.cause ? sandbox_explain(&vm->host, job.cause).text : "");
     if (job.cause || !job.goes_aside)
         return stored;
     if (is_given_up) {
@@ -172,9 +173,12 @@ static void discard(struct vm *vm, struct data_stream *stream)
 static _Noreturn void stop(struct vm *vm, int64_t number, enum data_error error, const char *why)
 {
     static const char *const operations[] = { "", "open", "read", "write to", "close", "seek in" };
+    bool lacks_memory = error == DATA_OPEN_NO_MEMORY || error == DATA_READ_NO_MEMORY ||
+                        error == DATA_WRITE_NO_MEMORY;
 
-    fault(vm, "cannot %s data stream %" PRId64 ": %s (error code %d)", operations[error / 10],
-          number, why, error);
+    fault_of_kind(vm, lacks_memory ? GPSSVM_FAILURE_MEMORY : GPSSVM_FAILURE_FILE,
+                  "cannot %s data stream %" PRId64 ": %s (error code %d)", operations[error / 10],
+                  number, why, error);
 }
 
 static enum data_error fail(struct vm *vm, struct data_request request, enum data_error error,
@@ -207,7 +211,8 @@ static enum data_error fail_on_file(struct vm *vm, struct data_request request,
 static void stop_if_refused(struct vm *vm, const char *operation, const char *name, int cause)
 {
     if (sandbox_is_refusal(cause))
-        fault(vm, "cannot %s \"%s\": %s", operation, name, sandbox_explain(cause));
+        fault_of_kind(vm, GPSSVM_FAILURE_FILE_REFUSED, "cannot %s \"%s\": %s", operation, name,
+                      sandbox_explain(&vm->host, cause).text);
 }
 
 static const char not_open[] = "it is not open";
@@ -265,8 +270,13 @@ static struct phrase missing_phrase(const struct vm *vm)
     struct phrase phrase;
 
     sandbox_name_folder(&vm->host, folder);
-    snprintf(phrase.text, sizeof phrase.text, "there is no such file in the folder %.800s%s",
-             folder, vm->host.files ? "" : "; --files names another");
+    snprintf(phrase.text, sizeof phrase.text, "there is no such file in the folder %.800s", folder);
+    if (!vm->host.files) {
+        size_t used = strlen(phrase.text);
+
+        snprintf(phrase.text + used, sizeof phrase.text - used, "; %s names another",
+                 vm->host.words.files);
+    }
     return phrase;
 }
 
@@ -277,8 +287,8 @@ static void warn_of_missing(struct vm *vm, const char *path, const char *what)
         vm_note(vm, "%s: warning: the model %s, but %s", path, what, missing_phrase(vm).text);
 }
 
-/* Without --files it cannot be, but a model that handles errors should get as far as the WRITE,
- * which says so. */
+/* Without a folder to write in it cannot be, but a model that handles errors should get as far as
+ * the WRITE, which says so. */
 static bool may_be_creating(struct vm *vm, struct data_request request, enum open_purpose purpose)
 {
     if (purpose != OPEN_FOR_EITHER)
@@ -294,7 +304,7 @@ static enum data_error fail_to_open(struct vm *vm, struct data_request request, 
                                                   : DATA_OPEN_UNREADABLE;
 
     stop_if_refused(vm, "open", name, cause);
-    return fail_on_file(vm, request, error, name, sandbox_explain(cause));
+    return fail_on_file(vm, request, error, name, sandbox_explain(&vm->host, cause).text);
 }
 
 static enum data_error load_file(struct vm *vm, struct data_request request,
@@ -387,7 +397,7 @@ struct value data_stream_read(struct vm *vm, struct data_request request)
         if (has_memory_for(make_string, &job))
             stream->position++;
         else
-            fail(vm, request, DATA_READ_NO_MEMORY, sandbox_explain(ENOMEM));
+            fail(vm, request, DATA_READ_NO_MEMORY, sandbox_explain(&vm->host, ENOMEM).text);
     }
     return job.string;
 }
@@ -441,7 +451,7 @@ enum data_error data_stream_write(struct vm *vm, struct data_request request, st
                         sandbox_check_write(&vm->host, job.stream->path));
     return has_memory_for(put_line, &job)
                ? DATA_OK
-               : fail(vm, request, DATA_WRITE_NO_MEMORY, sandbox_explain(ENOMEM));
+               : fail(vm, request, DATA_WRITE_NO_MEMORY, sandbox_explain(&vm->host, ENOMEM).text);
 }
 
 bool data_stream_is_open(struct vm *vm, int64_t number)
@@ -515,12 +525,17 @@ static bool save_at_end(struct vm *vm, struct data_stream *stream,
 {
     struct stored stored = store(vm, stream);
     size_t used = strlen(vm->message);
+    char why[MESSAGE_SIZE];
 
-    if (stored.cause)
-        snprintf(vm->message + used, sizeof vm->message - used,
-                 "%scannot write \"%s\", still open as data stream %" PRId64 ": %s",
-                 used ? "\n" : "", stream->path, stream->number, stored.why);
-    return !stored.cause;
+    if (!stored.cause)
+        return true;
+    snprintf(why, sizeof why, "cannot write \"%s\", still open as data stream %" PRId64 ": %s",
+             stream->path, stream->number, stored.why);
+    if (used)
+        snprintf(vm->message + used, sizeof vm->message - used, "\n%.*s", MESSAGE_SIZE - 2, why);
+    else
+        fault_refusal(vm, sandbox_failure_kind(stored.cause), why);
+    return false;
 }
 
 static bool save_all(struct vm *vm, struct stored (*store)(struct vm *, struct data_stream *))

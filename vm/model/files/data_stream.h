@@ -2,11 +2,11 @@
 #ifndef VM_MODEL_FILES_DATA_STREAM_H
 #define VM_MODEL_FILES_DATA_STREAM_H
 
-#include "vm/state/vm.h"
+#include "vm/state/fault.h"
 
 struct stored {
     int cause; /* as in sandbox.h; 0 if all is well */
-    char why[MESSAGE_SIZE / 4];
+    char why[sizeof(struct phrase)];
 };
 
 /* If the file has changed since OPEN, and the stream has only gained lines at its ends, the file

@@ -6,35 +6,53 @@
 
 #include "common/base/file.h"
 
-const char *sandbox_explain(int cause)
+static struct phrase around(const char *before, const char *word, const char *after)
 {
+    struct phrase phrase;
+
+    snprintf(phrase.text, sizeof phrase.text, "%s%s%s", before, word, after);
+    return phrase;
+}
+
+struct phrase sandbox_explain(const struct gpssvm_host *host, int cause)
+{
+    const char *files = host->words.files;
+
     switch (cause) {
     case SANDBOX_ABSOLUTE:
-        return "the path is absolute; make it relative, and name its folder with --files";
+        return around("the path is absolute; make it relative, and name its folder with ", files,
+                      "");
     case SANDBOX_PARENT:
-        return "the path has .. in it; a model reaches only what is below the folder of --files, "
-               "or else the current folder";
+        return around("the path has .. in it; a model reaches only what is below the folder of ",
+                      files, ", or else the current folder");
     case FOLDER_OUTSIDE:
-        return "a symbolic link leads out of the model's folder, which --files chooses";
+        return around("a symbolic link leads out of the model's folder, which ", files, " chooses");
     case SANDBOX_HIDDEN:
-        return "without --files a model may read nothing hidden";
+        return around("without ", files, " a model may read nothing hidden");
     case SANDBOX_READ_ONLY:
-        return "without --files FOLDER a model may only read";
+        return around("without ", host->words.files_folder, " a model may only read");
     case SANDBOX_WRITES_HIDDEN:
-        return "even with --files a model may write nothing hidden";
+        return around("even with ", files, " a model may write nothing hidden");
     case SANDBOX_WRITES_MODEL:
-        return "that is the name of a model, an image or a saved run, which even --files does not "
-               "let a model write";
+        return around("that is the name of a model, an image or a saved run, which even ", files,
+                      " does not let a model write");
     case SANDBOX_RESERVED:
-        return "it is this run's model, snapshot or results, which even --files does not let a "
-               "model write";
+        return around("it is this run's model, snapshot or results, which even ", files,
+                      " does not let a model write");
     case SANDBOX_OUTPUT:
-        return "this run's results, trace or checkpoint would overwrite it";
+        return around("this run's results, trace or checkpoint would overwrite it", "", "");
     case ENOMEM:
-        return GPSSVM_OUT_OF_MEMORY ", or past the limit of --max-memory";
+        return around("out of memory, or past the limit of ", host->words.max_memory, "");
     default:
-        return folder_explain(cause);
+        return around(folder_explain(cause), "", "");
     }
+}
+
+enum gpssvm_failure_kind sandbox_failure_kind(int cause)
+{
+    return cause == ENOMEM             ? GPSSVM_FAILURE_MEMORY
+           : sandbox_is_refusal(cause) ? GPSSVM_FAILURE_FILE_REFUSED
+                                       : GPSSVM_FAILURE_FILE;
 }
 
 static const char *model_folder(const struct gpssvm_host *host)

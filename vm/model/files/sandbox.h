@@ -5,7 +5,7 @@
 #define VM_MODEL_FILES_SANDBOX_H
 
 #include "common/base/folder.h"
-#include "vm/gpssvm.h"
+#include "vm/state/fault.h"
 
 enum sandbox_cause {
     SANDBOX_ABSOLUTE = FOLDER_OUTSIDE - 1,
@@ -24,7 +24,8 @@ static inline bool sandbox_is_refusal(int cause)
     return cause <= FOLDER_OUTSIDE;
 }
 
-const char *sandbox_explain(int cause);
+struct phrase sandbox_explain(const struct gpssvm_host *host, int cause);
+enum gpssvm_failure_kind sandbox_failure_kind(int cause);
 
 /* Where names start, as an absolute path for a message. */
 void sandbox_name_folder(const struct gpssvm_host *host, char folder[PATH_MAX]);

@@ -247,8 +247,9 @@ void stream_uses_check(struct vm *vm)
     }
     stream_uses_free(&uses);
     if (found)
-        fault(vm,
-              "the model writes to a data stream that it opens on the file \"%s\", which it may "
-              "not do without --files FOLDER; the run has not been started",
-              found);
+        fault_of_kind(
+            vm, GPSSVM_FAILURE_FILE_REFUSED,
+            "the model writes to a data stream that it opens on the file \"%s\", which it may "
+            "not do without %s; the run has not been started",
+            found, vm->host.words.files_folder);
 }

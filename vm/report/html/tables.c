@@ -254,9 +254,12 @@ static void write_section(const struct page *page, enum report_section section, 
         write_matrix(page, report_row(page->report, section, index));
     for (uint32_t index = 0; section == SECTION_TABLES && index < count; index++)
         write_classes(page, report_row(page->report, section, index));
-    if (omitted)
-        fprintf(page->out, "<p class=\"note\">And %s more; --full-chains lists them all.</p>\n",
-                numeral_of_integer((int64_t)omitted).text);
+    if (!omitted)
+        return;
+    fprintf(page->out, "<p class=\"note\">And %s more; ",
+            numeral_of_integer((int64_t)omitted).text);
+    html_text(page->run->words.full_chains, page->out);
+    fputs(" lists them all.</p>\n", page->out);
 }
 
 void page_write_tables(struct page *page)
