@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "asm/check/check.h"
-#include "asm/suggest.h"
+#include "asm/syntax/suggest.h"
 
 /* A block that makes no sense without another. To close an entity for good does make sense, so
  * FUNAVAIL and SUNAVAIL need none. */
@@ -24,13 +24,13 @@ static const struct pair {
 };
 
 /* The command that a class of entity needs, if any. */
-static const char *const definers[SURVEYED_ROLES] = {
+static const char *const definers[NUMBERED_ROLES] = {
     [ROLE_STORAGE] = "STORAGE",   [ROLE_TABLE] = "TABLE or QTABLE", [ROLE_MATRIX] = "MATRIX",
     [ROLE_FUNCTION] = "FUNCTION", [ROLE_VARIABLE] = "VARIABLE",     [ROLE_BVARIABLE] = "BVARIABLE",
 };
 
 /* The classes that come into being when they are read, and what would make them worth reading. */
-static const char *const changers[SURVEYED_ROLES] = {
+static const char *const changers[NUMBERED_ROLES] = {
     [ROLE_FACILITY] = "SEIZE or PREEMPT", [ROLE_QUEUE] = "QUEUE",
     [ROLE_USER_CHAIN] = "LINK",           [ROLE_GROUP] = "JOIN",
     [ROLE_SWITCH] = "LOGIC or INITIAL",   [ROLE_SAVEVALUE] = "SAVEVALUE or INITIAL",
@@ -65,7 +65,7 @@ static const char *describe(const struct checker *checker, const struct referenc
 }
 
 struct wanted {
-    const struct survey *survey;
+    const struct usage *usage;
     enum role role;
     unsigned acts, but_not;
 };
@@ -73,8 +73,8 @@ struct wanted {
 static bool is_wanted(const void *context, uint32_t name)
 {
     const struct wanted *wanted = context;
-    struct reference reference = reference_by_name(wanted->survey, wanted->role, name);
-    unsigned acts = *acts_as_written(wanted->survey, &reference);
+    struct reference reference = reference_by_name(wanted->usage, wanted->role, name);
+    unsigned acts = *acts_as_written(wanted->usage, &reference);
 
     return (acts & wanted->acts) && !(acts & wanted->but_not);
 }
@@ -86,7 +86,7 @@ static const char *suggest_name(const struct checker *checker, const struct refe
     if (reference->name == NO_NAME)
         return "";
 
-    struct wanted wanted = { &checker->survey, reference->role, acts, but_not };
+    struct wanted wanted = { &checker->usage, reference->role, acts, but_not };
     const char *name = program_name(checker->program, reference->name);
     struct nearest nearest = nearest_to(unqualified(name, ROLE_VALUE));
 
@@ -100,7 +100,7 @@ static const char *suggest_name(const struct checker *checker, const struct refe
 static bool may_happen(const struct checker *checker, const struct reference *reference,
                        unsigned acts)
 {
-    return checker->makes_commands || (possible_acts(&checker->survey, reference) & acts);
+    return checker->makes_commands || (possible_acts(&checker->usage, reference) & acts);
 }
 
 /* Each of the following says whether it gave a warning. */
@@ -131,9 +131,9 @@ static bool is_senseless_address(const struct checker *checker, const struct ins
         subject != role)
         return false;
 
-    struct reference read = reference_by_sna(&checker->survey, sna);
-    unsigned acts = subject == role ? *acts_as_written(&checker->survey, &read)
-                                    : possible_acts(&checker->survey, &read);
+    struct reference read = reference_by_sna(&checker->usage, sna);
+    unsigned acts = subject == role ? *acts_as_written(&checker->usage, &read)
+                                    : possible_acts(&checker->usage, &read);
     return read.identity != IDENTITY_UNKNOWN && !(acts & ACT_TAKE);
 }
 
@@ -214,10 +214,10 @@ static bool check_parameter(struct checker *checker, const struct reference *ref
     return true;
 }
 
-static bool is_class_in_use(const struct survey *survey, enum role role)
+static bool is_class_in_use(const struct usage *usage, enum role role)
 {
     for (enum identity identity = 0; identity < IDENTITY_COUNT; identity++) {
-        if (survey->acts_by_identity[identity][role] & CHANGES)
+        if (usage->acts_by_identity[identity][role] & CHANGES)
             return true;
     }
     return false;
@@ -226,22 +226,22 @@ static bool is_class_in_use(const struct survey *survey, enum role role)
 /* An entity that is only ever read, as one with a mistyped name is. */
 static bool check_idle(struct checker *checker, const struct reference *reference)
 {
-    const struct survey *survey = &checker->survey;
+    const struct usage *usage = &checker->usage;
     bool is_stored = reference->role == ROLE_SAVEVALUE || reference->role == ROLE_SWITCH;
 
     if (!changers[reference->role] || reference->identity == IDENTITY_UNKNOWN ||
-        checker->makes_commands || (*acts_as_written(survey, reference) & CHANGES))
+        checker->makes_commands || (*acts_as_written(usage, reference) & CHANGES))
         return false;
     if (reference->name != NO_NAME && *program_name(checker->program, reference->name) == '&')
         return false; /* an ampervariable is declared */
-    if (reference->name == NO_NAME && !is_class_in_use(survey, reference->role))
+    if (reference->name == NO_NAME && !is_class_in_use(usage, reference->role))
         return false; /* there is none that the number could be mistyped for */
 
     /* A computed number cannot be that of an automatic name which is never used as a value, short
      * of arithmetic on a neighbour's. GPSS/H's are small numbers like any other. */
-    bool may_be_changed = possible_acts(survey, reference) & CHANGES;
+    bool may_be_changed = possible_acts(usage, reference) & CHANGES;
     if (may_be_changed && (reference->identity != IDENTITY_AUTOMATIC || checker->assembler->gpssh ||
-                           survey->value_uses[reference->name]))
+                           usage->value_uses[reference->name]))
         return false;
 
     const char *advice = suggest_name(checker, reference, CHANGES, 0);
@@ -270,10 +270,10 @@ static bool check_entity(struct checker *checker, const struct reference *refere
 
 void check_reference(struct checker *checker, const struct reference *reference)
 {
-    uint8_t *acts = acts_as_written(&checker->survey, reference);
+    uint8_t *acts = acts_as_written(&checker->usage, reference);
 
     if ((*acts & ACT_WARNED) ||
-        (reference->formula_of && !may_be_evaluated(&checker->survey, reference->formula_of)))
+        (reference->formula_of && !may_be_evaluated(&checker->usage, reference->formula_of)))
         return;
     if (check_entity(checker, reference))
         *acts |= ACT_WARNED;

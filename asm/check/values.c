@@ -1,7 +1,90 @@
 /* Names that have no value where one is needed, and values that come too late. */
 #include "asm/check/check.h"
 #include "asm/gpssh/gpssh.h"
-#include "asm/suggest.h"
+#include "asm/syntax/suggest.h"
+
+/* What the code does with a value once it is pushed. */
+
+enum {
+    USE_ARITHMETIC = 1 << 0,
+    USE_OTHER = 1 << 1, /* it selects an entity, or another value replaces it */
+};
+
+/* What a procedure does with each of its arguments. */
+struct arguments {
+    const uint8_t *uses;
+    uint32_t count;
+};
+
+/* The instruction that pops a value, and the value's place among those that it pops. */
+struct use {
+    const struct instruction *by;
+    unsigned place;
+};
+
+/* No jump comes between, since the stack is empty at each. */
+static struct use use_of(const struct instruction *value)
+{
+    unsigned above = 0;
+
+    for (const struct instruction *at = value + 1;; at++) {
+        unsigned pops = instruction_pops(at);
+
+        if (pops > above)
+            return (struct use){ at, pops - 1 - above };
+        above = above - pops + opcode_table[at->opcode].pushes;
+    }
+}
+
+static bool is_arithmetic(const struct instruction *instruction)
+{
+    return instruction->opcode == OP_NEGATE ||
+           (instruction->opcode >= OP_TRUNCATE && instruction->opcode <= OP_POWER);
+}
+
+static uint8_t *uses_in_procedure(const struct program *program, const struct procedure *procedure)
+{
+    const struct instruction *first = &program->code.at[procedure->code.first];
+    uint8_t *uses = memory_zeroed(program->memory, procedure->argument_count, 1);
+
+    for (const struct instruction *at = first; at < first + procedure->code.length; at++) {
+        if ((at->opcode != OP_LOCAL && at->opcode != OP_SET_LOCAL) ||
+            at->index >= procedure->argument_count)
+            continue;
+        if (at->opcode == OP_SET_LOCAL || use_of(at).by->opcode == OP_SNA)
+            uses[at->index] |= USE_OTHER;
+        else if (is_arithmetic(use_of(at).by))
+            uses[at->index] |= USE_ARITHMETIC;
+    }
+    return uses;
+}
+
+struct arguments *find_argument_uses(const struct program *program)
+{
+    struct arguments *all = memory_zeroed(program->memory, program->names.count, sizeof *all);
+
+    FOR_EACH (procedure, &program->procedures)
+        all[procedure->name] =
+            (struct arguments){ uses_in_procedure(program, procedure), procedure->argument_count };
+    return all;
+}
+
+static bool is_computed_with(const struct arguments *all, const struct instruction *value)
+{
+    struct use use = use_of(value);
+
+    return use.by->opcode == OP_CALL && use.place < all[use.by->name].count &&
+           all[use.by->name].uses[use.place] == USE_ARITHMETIC;
+}
+
+static bool is_term(const struct instruction *value)
+{
+    const struct instruction *by = use_of(value).by;
+
+    return by->opcode == OP_RETURN || is_arithmetic(by);
+}
+
+/* Names, and whether they have a value. */
 
 /* Whether an operand is a count or a time, and so cannot be the number of a name. */
 static bool is_measure(const struct program *program, struct operand operand)
@@ -65,8 +148,8 @@ static bool is_set(const struct checker *checker, enum role role, uint32_t name)
     if (name == NO_NAME)
         return false;
 
-    struct reference reference = reference_by_name(&checker->survey, role, name);
-    return *acts_as_written(&checker->survey, &reference) & ACT_SET;
+    struct reference reference = reference_by_name(&checker->usage, role, name);
+    return *acts_as_written(&checker->usage, &reference) & ACT_SET;
 }
 
 /* The SNA that reads what the model keeps under this name, or null. */
@@ -130,9 +213,9 @@ static const char *consequence_of(const struct checker *checker, const struct in
 static bool lacks_its_sna(const struct checker *checker, const struct statement *statement,
                           uint32_t index, uint32_t name)
 {
-    unsigned uses = checker->survey.value_uses[name];
+    unsigned uses = checker->usage.value_uses[name];
     bool may_be_passed_on =
-        (uses & VALUE_STORED) && ((uses & VALUE_COMPARED) || checker->survey.has_computed_entity);
+        (uses & VALUE_STORED) && ((uses & VALUE_COMPARED) || checker->usage.has_computed_entity);
 
     return operand_role(checker->program, statement, index) == ROLE_VALUE &&
            !checker->program->names.at[name].block && !may_be_passed_on &&
@@ -173,8 +256,8 @@ static const char *foreign_meaning(const struct checker *checker, const struct s
     if (checker->assembler->gpssh || checker->program->names.at[name].block)
         return NULL;
     for (enum role role = 0; role < ROLE_BLOCK; role++) {
-        struct reference reference = reference_by_name(&checker->survey, role, name);
-        if (*acts_as_written(&checker->survey, &reference))
+        struct reference reference = reference_by_name(&checker->usage, role, name);
+        if (*acts_as_written(&checker->usage, &reference))
             return NULL;
     }
     word_fold(&word, text, strlen(text));
@@ -198,10 +281,10 @@ static void check_name(struct checker *checker, const struct statement *statemen
         return;
 
     bool is_needed = needs_value(checker, statement, index, use);
-    bool may_be_entity = !is_needed && checker->survey.has_computed_entity;
+    bool may_be_entity = !is_needed && checker->usage.has_computed_entity;
     const char *meaning = foreign_meaning(checker, statement, name);
     bool is_token = !is_needed && is_old_constant(program_name(checker->program, name)) &&
-                    checker->survey.value_uses[name] == (VALUE_STORED | VALUE_COMPARED);
+                    checker->usage.value_uses[name] == (VALUE_STORED | VALUE_COMPARED);
     if (meaning && !may_be_entity && !is_token)
         warning_at(assembler, span, "%s is %s; here it is a name without a value, so %s",
                    program_name(checker->program, name), meaning, consequence_of(checker, use));
@@ -262,7 +345,7 @@ void check_values(struct checker *checker, const struct statement *statement)
     if (statement->verb == COMMAND_EQU)
         check_equ(checker, statement);
     for (uint32_t index = 0; index < statement->operand_count; index++) {
-        if (!is_formula(statement, index) || may_be_evaluated(&checker->survey, statement))
+        if (!is_formula(statement, index) || may_be_evaluated(&checker->usage, statement))
             check_operand(checker, statement, index);
     }
 }

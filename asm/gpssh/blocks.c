@@ -1,6 +1,6 @@
 /* The operands of blocks, as the rows of verb_table describe them, with GPSS/H's types. */
-#include "asm/form.h"
 #include "asm/gpssh/front.h"
+#include "asm/syntax/operand.h"
 
 enum { SEARCHED_CLASS = 4 }; /* the index of operand E of COUNT and SELECT */
 
@@ -297,7 +297,7 @@ void parse_store(struct draft *draft)
     end_statement(draft);
 }
 
-void survey_parameter_types(struct front *front)
+void find_parameter_type(struct front *front)
 {
     unsigned types = 0;
 

@@ -284,9 +284,9 @@ void parse_matrix_definition(struct draft *draft)
 
 static void refuse_table_modes(struct parser *parser)
 {
-    struct parser probe = *parser;
+    struct parser ahead = *parser;
 
-    if ((accept_word(&probe, "IA") || accept_word(&probe, "RT")) && probe.token.kind == TOKEN_COMMA)
+    if ((accept_word(&ahead, "IA") || accept_word(&ahead, "RT")) && ahead.token.kind == TOKEN_COMMA)
         syntax_error(parser, parser->token.span, "IA and RT tables are not supported");
 }
 

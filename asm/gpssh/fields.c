@@ -143,14 +143,6 @@ enum token_kind last_word_of_field(const struct parser *parser, unsigned ahead, 
     return before;
 }
 
-bool accept_word(struct parser *parser, const char *spelling)
-{
-    struct word word;
-
-    token_word(parser, parser->token, &word);
-    return word_is(&word, spelling) && accept(parser, TOKEN_WORD);
-}
-
 void expect_end(struct parser *parser)
 {
     if (parser->token.kind != TOKEN_END)

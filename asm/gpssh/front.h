@@ -1,10 +1,11 @@
 /* What the parts of the GPSS/H front end share. They lower it to the statements of the other
- * dialects, and to the few of its own in common/program/blocks.def and commands.def. */
+ * dialects, and to the few of its own in blocks.def and commands.def. They rely on syntax/, and
+ * on common/program/typed.h for the numbering of types. */
 #ifndef ASM_GPSSH_FRONT_H
 #define ASM_GPSSH_FRONT_H
 
 #include "asm/gpssh/gpssh.h"
-#include "asm/operand.h"
+#include "asm/syntax/operand.h"
 #include "common/program/typed.h"
 
 /* What the outline must know of a verb. */
@@ -175,6 +176,8 @@ enum type h_expression(struct parser *parser);
 /* In which bare names are those of the class. */
 enum type h_expression_in(struct parser *parser, struct class class);
 enum type h_factor(struct parser *parser);
+/* The assembler's parse_value, so that a FUNCTION is read alike in all dialects. */
+enum operand_kind h_value(struct parser *parser, enum name_use use);
 /* The number of an entity, as the VM has it. */
 void h_entity(struct parser *parser, struct class class);
 /* Converts the value on the stack as storing it in that type does. */
@@ -186,7 +189,7 @@ bool take_sole_instruction(struct parser *parser, uint32_t first, struct instruc
 /* The value of the string at hand, which it passes. */
 const char *h_string(struct parser *parser);
 
-/* functions.c */
+/* The built-in functions. */
 
 bool is_built_in(const struct word *word);
 /* False if the word at hand is no built-in function. */
@@ -237,7 +240,6 @@ struct field keyword_field(enum keyword keyword);
 /* The last word of the operand that is `ahead` commas away; empty if it ends otherwise. Returns
  * the kind of the token before that word, TOKEN_COMMA if it stands alone. */
 enum token_kind last_word_of_field(const struct parser *parser, unsigned ahead, struct word *word);
-bool accept_word(struct parser *parser, const char *spelling);
 void expect_end(struct parser *parser);
 
 /* blocks.c */
@@ -249,7 +251,7 @@ void parse_generate(struct draft *draft);
 void parse_mark(struct draft *draft);
 void parse_store(struct draft *draft);
 /* Finds the type that parameters have where none is given. */
-void survey_parameter_types(struct front *front);
+void find_parameter_type(struct front *front);
 
 /* data.c */
 

@@ -1,14 +1,12 @@
-/* The front end for GPSS/H, as the rest of the assembler sees it. */
+/* The front end for GPSS/H, as the rest of the assembler sees it. It relies on syntax/, and
+ * knows nothing of world/. */
 #ifndef ASM_GPSSH_GPSSH_H
 #define ASM_GPSSH_GPSSH_H
 
-#include "asm/parser.h"
+#include "asm/syntax/parser.h"
 
 /* Turns the first source into the program. Its text is replaced by one with macros expanded. */
 void gpssh_translate(struct assembler *assembler);
-
-/* Stands in for parse_value, so that a FUNCTION is read alike in all dialects. */
-enum operand_kind gpssh_parse_value(struct parser *parser);
 
 /* The name in the program of the entity that is written CLASS$WORD, or NO_NAME. */
 uint32_t gpssh_find_name(const struct program *program, const char *class, const char *word);

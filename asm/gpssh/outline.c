@@ -8,8 +8,8 @@
 #include <strings.h>
 
 #include "asm/gpssh/front.h"
-#include "asm/prose.h"
-#include "asm/suggest.h"
+#include "asm/syntax/prose.h"
+#include "asm/syntax/suggest.h"
 
 enum {
     LAST_LABEL_COLUMN = 2,

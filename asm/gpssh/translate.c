@@ -113,12 +113,13 @@ void gpssh_translate(struct assembler *assembler)
     front->assembler = assembler;
     front->words.memory = assembler->memory;
     assembler->gpssh = front;
+    assembler->parse_value = h_value;
     outline_gpssh(front);
     if (!front->clauses.count)
         return;
     settle_far_text(front);
     declare_block_labels(front);
-    survey_parameter_types(front);
+    find_parameter_type(front);
     FOR_EACH (clause, &front->clauses) {
         vector_push(assembler->memory, &assembler->clauses, clause->clause);
         parse_clause(front, clause);

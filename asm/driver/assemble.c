@@ -1,0 +1,271 @@
+/* The public calls. They run the passes, each of which has a folder:
+ *
+ *     source/            bytes to text
+ *     world/ or gpssh/   text to a program, by way of syntax/
+ *     check/             warnings about what the program would do
+ *
+ * Then common/program verifies the program, and writes its image. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "asm/check/check.h"
+#include "asm/driver/recognise.h"
+#include "asm/source/source.h"
+#include "asm/state/message.h"
+#include "common/base/text.h"
+#include "common/program/image.h"
+
+struct job {
+    struct assembler assembler;
+    const uint8_t *source;
+    size_t source_size;
+
+    /* The state after reading, from which another dialect starts. */
+    uint32_t messages_from_reading;
+    size_t bytes_from_reading;
+
+    struct source text_as_read; /* GPSS/H's front end replaces it */
+    bool has_h_by_end;          /* SIMULATE and END are the only evidence of GPSS/H */
+
+    struct problem problem; /* why the work was abandoned */
+    struct writer image;
+};
+
+/* Starts afresh. */
+static void outline_as(struct job *job, enum dialect dialect)
+{
+    struct assembler *assembler = &job->assembler;
+
+    messages_keep(assembler, job->messages_from_reading);
+    assembler->sources.count = 1;
+    assembler->sources.at[0] = job->text_as_read;
+    assembler->gpssh = NULL;
+    assembler->source_bytes = job->bytes_from_reading;
+    assembler->includes_abandoned = false;
+    assembler->clauses.count = 0;
+    assembler->clues = (struct clues){ 0 };
+    assembler->symbols.count = 0;
+    assembler->operand_spans.count = 0;
+    assembler->block_spans.count = 0;
+    assembler->calls.count = 0;
+    assembler->procedure_snas.count = 0;
+    assembler->names_searched = 0;
+    program_free(&assembler->program);
+    outline_in(assembler, dialect);
+}
+
+static void translate_as_world_after_all(struct job *job, struct verdict verdict)
+{
+    struct assembler *assembler = &job->assembler;
+    struct span modern = assembler->clues.modern;
+
+    outline_as(job, DIALECT_WORLD);
+    translate_outlined(assembler);
+    if (verdict.ground == GROUND_END)
+        warning_at(assembler, assembler->clues.end,
+                   "SIMULATE and END suggest GPSS/H, but line %u is GPSS World's, so the model is "
+                   "read as that; if that is meant, remove the END",
+                   modern.line);
+    else if (has_errors(assembler) && modern.length && modern.source < assembler->sources.count)
+        note_at(assembler, modern,
+                "GPSS/PC lacks this, so the model is read as GPSS World's despite its %s; "
+                "--dialect pc overrides that",
+                verdict.ground == GROUND_LENGTH ? "SIMULATE" : "line numbers");
+    if (!assembler->clues.modern.length && verdict.dialect == DIALECT_PC)
+        assembler->clues.modern = modern;
+}
+
+/* Nearly every model is GPSS World's, so it is read as that first, and again only if the clues
+ * say otherwise. */
+static void translate_recognising(struct job *job)
+{
+    struct assembler *assembler = &job->assembler;
+
+    outline_as(job, DIALECT_WORLD);
+
+    struct verdict verdict = recognise_dialect(assembler);
+    if (verdict.dialect != DIALECT_WORLD)
+        outline_as(job, verdict.dialect);
+    translate_outlined(assembler);
+    if (overturns(assembler, job->text_as_read, verdict))
+        translate_as_world_after_all(job, verdict);
+    job->has_h_by_end = verdict.ground == GROUND_END && assembler->program.dialect == DIALECT_H;
+    if (verdict.ground != GROUND_FIRM)
+        warn_of_line_numbers(assembler);
+}
+
+/* Looks for one cause of all the errors. */
+static void explain_errors(struct job *job)
+{
+    struct assembler *assembler = &job->assembler;
+    struct output_text output = find_output(assembler);
+
+    if (output.is_whole_file)
+        refuse(assembler->memory, &job->problem, "this is %s, not a model", output.kind);
+    if (output.kind) {
+        messages_keep(assembler, job->messages_from_reading);
+        error_at(assembler, output.heading, "this is %s, not part of the model; remove it",
+                 output.kind);
+    } else if (!assembler->options->skips_checks) {
+        suggest_dialect(assembler, job->text_as_read, job->has_h_by_end);
+    }
+}
+
+static enum dialect given_dialect(struct job *job)
+{
+    const char *name = job->assembler.options->dialect;
+    struct memory *memory = job->assembler.memory;
+    enum dialect dialect = DIALECT_WORLD;
+
+    if (name && !dialect_from_name(name, &dialect))
+        refuse(memory, &job->problem, "there is no dialect '%s'; use world, pc or h",
+               printable_copy(memory, name));
+    return dialect;
+}
+
+static void assemble(void *context)
+{
+    struct job *job = context;
+    struct assembler *assembler = &job->assembler;
+    const struct gpssasm_options *options = assembler->options;
+    enum dialect dialect = given_dialect(job);
+    const char *refusal = read_source(assembler, options->path, job->source, job->source_size);
+
+    if (refusal)
+        refuse(assembler->memory, &job->problem, "%s", refusal);
+    job->messages_from_reading = assembler->messages.count;
+    job->bytes_from_reading = assembler->source_bytes;
+    job->text_as_read = assembler->sources.at[0];
+    if (options->dialect || options->commands_only) {
+        outline_in(assembler, dialect);
+        translate_outlined(assembler);
+    } else {
+        translate_recognising(job);
+    }
+    if (!options->commands_only && has_errors(assembler))
+        explain_errors(job);
+    if (!options->commands_only && !has_errors(assembler) && !assembler->clauses.count &&
+        !assembler->program.procedures.count)
+        error_at(assembler, (struct span){ 0 },
+                 job->source_size ? "the model is empty: it has no block or command"
+                                  : "the file is empty");
+    if (!options->commands_only && !options->skips_checks && !has_errors(assembler))
+        check_model(assembler);
+
+    messages_deliver(assembler);
+    if (has_errors(assembler))
+        return;
+    list_files(assembler);
+    program_verify(&assembler->program, &job->problem);
+    image_write(&assembler->program, &job->image);
+}
+
+static enum gpssasm_status fail(const struct gpssasm_options *options, const char *text)
+{
+    struct gpssasm_message message = { GPSSASM_ERROR, options->path, .text = text };
+
+    if (options->message)
+        options->message(options->context, &message);
+    return GPSSASM_FAILED;
+}
+
+static enum gpssasm_status run(struct job *job, uint8_t **image, size_t *image_size)
+{
+    enum guard_result result = memory_guard(job->assembler.memory, assemble, job);
+
+    if (result == GUARD_ABANDONED)
+        return fail(job->assembler.options, job->problem.text);
+    if (result == GUARD_DONE && has_errors(&job->assembler))
+        return GPSSASM_WRONG_MODEL;
+    *image = result == GUARD_DONE ? malloc(job->image.size) : NULL;
+    if (!*image)
+        return fail(job->assembler.options, "out of memory");
+    memcpy(*image, job->image.bytes, job->image.size);
+    *image_size = job->image.size;
+    return GPSSASM_OK;
+}
+
+enum gpssasm_status gpssasm_assemble(const uint8_t *source, size_t source_size,
+                                     const struct gpssasm_options *options, uint8_t **image,
+                                     size_t *image_size)
+{
+    struct memory memory = { 0 };
+    struct job job = {
+        .assembler = { .memory = &memory, .options = options, .program.memory = &memory },
+        .source = source,
+        .source_size = source_size,
+        .image.memory = &memory,
+    };
+
+    *image = NULL;
+    *image_size = 0;
+
+    void *locale = plain_locale_enter();
+    enum gpssasm_status status = run(&job, image, image_size);
+    plain_locale_leave(locale);
+    memory_release(&memory);
+    return status;
+}
+
+/* The assembler as a VM's host needs it: commands in, and an image or one reason out. */
+
+struct translation {
+    const struct gpssasm_translator *translator;
+    char *why;
+    size_t why_size;
+};
+
+/* "FILE:LINE:COLUMN: LABEL TEXT", then the line itself. */
+static void describe(const struct gpssasm_message *message, const char *label, char *text,
+                     size_t size)
+{
+    char place[32] = "";
+
+    if (message->line)
+        snprintf(place, sizeof place, message->column ? ":%u:%u" : ":%u", message->line,
+                 message->column);
+    snprintf(text, size, "%s%s: %s%s%s%s", message->file, place, label, message->text,
+             message->source_line ? "\n    " : "",
+             message->source_line ? message->source_line : "");
+}
+
+/* Passes warnings on, and keeps the first error. */
+static void take_message(void *context, const struct gpssasm_message *message)
+{
+    struct translation *translation = context;
+
+    if (message->severity == GPSSASM_WARNING) {
+        char text[1024];
+        describe(message, "warning: ", text, sizeof text);
+        translation->translator->warn(translation->translator->context, text);
+    } else if (message->severity == GPSSASM_ERROR && !*translation->why) {
+        describe(message, "", translation->why, translation->why_size);
+    }
+}
+
+static const char *include(void *context, const char *path, uint8_t **bytes, size_t *size)
+{
+    const struct gpssasm_translator *translator = ((struct translation *)context)->translator;
+
+    return translator->include(translator->context, path, bytes, size);
+}
+
+bool gpssasm_translate(const struct gpssasm_translator *translator, const char *dialect,
+                       const char *origin, const char *text, uint8_t **image, size_t *image_size,
+                       char *why, size_t why_size)
+{
+    struct translation translation = { translator, why, why_size };
+    struct gpssasm_options options = {
+        .path = origin,
+        .dialect = dialect,
+        .commands_only = true,
+        .context = &translation,
+        .message = take_message,
+        .include = include,
+    };
+
+    *why = '\0';
+    return gpssasm_assemble((const uint8_t *)text, strlen(text), &options, image, image_size) ==
+           GPSSASM_OK;
+}

@@ -1,0 +1,191 @@
+#include "asm/state/message.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#include "asm/state/character.h"
+
+enum {
+    MOST_MESSAGES = 100, /* of each severity */
+    TAB_WIDTH = 8,
+    CONTEXT_CHARACTERS = 160, /* shown on either side of a mistake */
+};
+
+void message_add(struct assembler *assembler, enum gpssasm_severity severity, struct span span,
+                 const char *format, va_list arguments)
+{
+    if (++assembler->message_counts[severity] > MOST_MESSAGES)
+        return;
+
+    struct message message = { severity, span, assembler->messages.count,
+                               memory_vformat(assembler->memory, format, arguments) };
+    vector_push(assembler->memory, &assembler->messages, message);
+}
+
+#define DEFINE_REPORTER(name, severity)                                               \
+    void name(struct assembler *assembler, struct span span, const char *format, ...) \
+    {                                                                                 \
+        va_list arguments;                                                            \
+        va_start(arguments, format);                                                  \
+        message_add(assembler, severity, span, format, arguments);                    \
+        va_end(arguments);                                                            \
+    }
+
+DEFINE_REPORTER(error_at, GPSSASM_ERROR)
+DEFINE_REPORTER(warning_at, GPSSASM_WARNING)
+DEFINE_REPORTER(note_at, GPSSASM_NOTE)
+
+bool line_has_message(const struct assembler *assembler, struct span span)
+{
+    FOR_EACH (message, &assembler->messages) {
+        if (message->span.source == span.source && message->span.line == span.line)
+            return true;
+    }
+    return false;
+}
+
+void messages_keep(struct assembler *assembler, uint32_t count)
+{
+    assembler->messages.count = count;
+    memset(assembler->message_counts, 0, sizeof assembler->message_counts);
+    FOR_EACH (message, &assembler->messages)
+        assembler->message_counts[message->severity]++;
+}
+
+/* Text on its way to a terminal. */
+struct display {
+    struct memory *memory;
+    VECTOR(char) bytes;
+    unsigned cells;
+};
+
+static void display_character(struct display *display, int32_t code)
+{
+    vector_reserve(display->memory, &display->bytes, LONGEST_CHARACTER);
+    display->bytes.count += character_write(code, display->bytes.at + display->bytes.count);
+    display->cells += (unsigned)utf8proc_charwidth(code);
+}
+
+/* Shows up to `most` characters, stopping at `end`. Returns where it stopped. */
+static const char *display_text(struct display *display, const char *at, const char *end,
+                                size_t most)
+{
+    for (; at < end && most; most--) {
+        struct character character = character_read(at);
+
+        at += character.size;
+        if (character.code == '\t') {
+            do
+                display_character(display, ' ');
+            while (display->cells % TAB_WIDTH);
+        } else if (!is_zero_width(character.code)) {
+            display_character(display, is_printable(character.code) ? character.code : REPLACEMENT);
+        }
+    }
+    return at;
+}
+
+static char *display_finish(struct display *display)
+{
+    vector_push(display->memory, &display->bytes, '\0');
+    return display->bytes.at;
+}
+
+char *printable_copy(struct memory *memory, const char *text)
+{
+    struct display display = { .memory = memory };
+
+    display_text(&display, text, text + strlen(text), SIZE_MAX);
+    return display_finish(&display);
+}
+
+/* Fills in the column, and the line with the mistake's place in it. */
+static void quote_line(struct assembler *assembler, const char *text, struct span span,
+                       struct gpssasm_message *out)
+{
+    const char *mistake = text + span.offset;
+    const char *previous_end = memrchr(text, '\n', span.offset);
+    const char *shown = previous_end ? previous_end + 1 : text;
+    const char *end = strchrnul(mistake, '\n');
+
+    out->column = 1;
+    for (const char *at = shown; at < mistake; at += character_read(at).size) {
+        if (out->column++ > CONTEXT_CHARACTERS)
+            shown += character_read(shown).size;
+    }
+
+    struct display display = { .memory = assembler->memory };
+    display_text(&display, shown, mistake, SIZE_MAX);
+    out->caret = display.cells;
+    const char *rest =
+        display_text(&display, mistake, span.length < end - mistake ? mistake + span.length : end,
+                     CONTEXT_CHARACTERS);
+    out->width = display.cells > out->caret ? display.cells - out->caret : 1;
+    display_text(&display, rest, end, CONTEXT_CHARACTERS);
+    out->source_line = display_finish(&display);
+}
+
+/* Moves a span to the line on which it was written. Returns the text that it then lies in. */
+static const char *unjoin(const struct source *source, struct span *span)
+{
+    const struct seam *seam = NULL;
+
+    for (uint32_t i = 0; i < source->seams.count && source->seams.at[i].offset <= span->offset; i++)
+        seam = &source->seams.at[i];
+    if (!seam || !span->line)
+        return source->text;
+    span->line = seam->line;
+    if (!seam->written)
+        return source->text;
+    span->offset = (uint32_t)strnlen(seam->written, span->offset - seam->offset + seam->indent);
+    return seam->written;
+}
+
+static void deliver(struct assembler *assembler, const struct message *message)
+{
+    struct span span = message->span;
+    const char *text = unjoin(&assembler->sources.at[span.source], &span);
+    struct gpssasm_message out = {
+        .severity = message->severity,
+        .file = printable_copy(assembler->memory, assembler->sources.at[span.source].path),
+        .line = span.line,
+        .text = printable_copy(assembler->memory, message->text),
+    };
+
+    if (span.line)
+        quote_line(assembler, text, span, &out);
+    assembler->options->message(assembler->options->context, &out);
+}
+
+static int compare_places(const void *left, const void *right)
+{
+    const struct message *a = left;
+    const struct message *b = right;
+
+    if (a->span.source != b->span.source)
+        return a->span.source < b->span.source ? -1 : 1;
+    if (a->span.offset != b->span.offset)
+        return a->span.offset < b->span.offset ? -1 : 1;
+    return a->serial < b->serial ? -1 : 1;
+}
+
+void messages_deliver(struct assembler *assembler)
+{
+    const size_t *counts = assembler->message_counts;
+
+    if (!assembler->messages.count || !assembler->options->message)
+        return;
+    qsort(assembler->messages.at, assembler->messages.count, sizeof(struct message),
+          compare_places);
+    FOR_EACH (message, &assembler->messages)
+        deliver(assembler, message);
+
+    size_t unshown = counts[GPSSASM_ERROR] + counts[GPSSASM_WARNING] + counts[GPSSASM_NOTE] -
+                     assembler->messages.count;
+    if (unshown) {
+        const char *text =
+            memory_format(assembler->memory, "%zu more messages are not shown", unshown);
+        deliver(assembler, &(struct message){ .severity = GPSSASM_NOTE, .text = text });
+    }
+}

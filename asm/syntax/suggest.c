@@ -1,0 +1,107 @@
+#include "asm/syntax/suggest.h"
+
+#include "asm/syntax/word.h"
+
+enum {
+    MOST_NAMES_SEARCHED = 500000,
+    SHORTEST_FOR_ONE_EDIT = 3, /* characters */
+    SHORTEST_FOR_TWO_EDITS = 6,
+    SHORTEST_ABBREVIATION = 3,
+};
+
+static const char *after_first(const char *text)
+{
+    return *text ? text + character_read(text).size : text;
+}
+
+static bool start_alike(const char *a, const char *b)
+{
+    return *a && *b &&
+           latin_reading(character_read(a).code) == latin_reading(character_read(b).code);
+}
+
+/* An edit drops, adds or changes a character, or exchanges two neighbours. */
+static bool within_edits(const char *a, const char *b, int edits)
+{
+    while (start_alike(a, b)) {
+        a = after_first(a);
+        b = after_first(b);
+    }
+    if (!*a && !*b)
+        return true;
+    if (edits-- == 0)
+        return false;
+
+    const char *a_rest = after_first(a);
+    const char *b_rest = after_first(b);
+    return within_edits(a_rest, b, edits) || within_edits(a, b_rest, edits) ||
+           within_edits(a_rest, b_rest, edits) ||
+           (start_alike(a, b_rest) && start_alike(a_rest, b) &&
+            within_edits(after_first(a_rest), after_first(b_rest), edits));
+}
+
+struct nearest nearest_to(const char *word)
+{
+    size_t characters = 0;
+
+    for (const char *at = word; *at; at = after_first(at))
+        characters++;
+    return (struct nearest){ word, .edits = (characters >= SHORTEST_FOR_ONE_EDIT) +
+                                            (characters >= SHORTEST_FOR_TWO_EDITS) };
+}
+
+void nearest_consider(struct nearest *nearest, const char *candidate)
+{
+    if (strcmp(nearest->word, candidate) == 0)
+        return;
+    while (nearest->edits >= 0 && within_edits(nearest->word, candidate, nearest->edits)) {
+        nearest->best = candidate;
+        nearest->edits--;
+    }
+}
+
+void nearest_consider_among(struct nearest *nearest, struct assembler *assembler,
+                            const struct program *table, name_filter *fits, const void *context)
+{
+    if (assembler->names_searched > MOST_NAMES_SEARCHED)
+        return;
+    assembler->names_searched += table->names.count;
+    for (uint32_t name = 0; name < table->names.count; name++) {
+        if (fits(context, name))
+            nearest_consider(nearest, program_name(table, name));
+    }
+}
+
+void nearest_consider_names(struct nearest *nearest, struct assembler *assembler, name_filter *fits,
+                            const void *context)
+{
+    nearest_consider_among(nearest, assembler, &assembler->program, fits, context);
+}
+
+struct nearest nearest_verb(const char *word)
+{
+    static const char *const others[] = { "INCLUDE", "PROCEDURE", "EXPERIMENT" };
+    struct nearest nearest = nearest_to(word);
+    size_t length = strlen(word);
+
+    for (const struct verb_info *verb = verb_table; verb < verb_table + CODE_COUNT; verb++) {
+        if (!verb->name || verb_is_gpssh((unsigned)(verb - verb_table)))
+            continue;
+        if (!nearest.best && length >= SHORTEST_ABBREVIATION &&
+            strncmp(verb->name, word, length) == 0)
+            nearest.best = verb->name;
+        nearest_consider(&nearest, verb->name);
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++)
+        nearest_consider(&nearest, others[i]);
+    return nearest;
+}
+
+const char *suggestion(struct memory *memory, struct nearest nearest)
+{
+    if (!nearest.best)
+        return "";
+    return memory_format(memory, "; did you mean %s%s?", nearest.best,
+                         nearest.edits < 0 ? ", which has look-alike letters of another alphabet"
+                                           : "");
+}

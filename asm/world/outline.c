@@ -1,0 +1,428 @@
+/* The first pass over the text: finds each statement's line number, label and verb.
+ *
+ *     [number] [label] VERB operands
+ *
+ * Operands wait for a later pass, when the dialect is known, replaced lines are gone and all labels
+ * are declared. Procedures are compiled at once, since only their grammar says where they end. */
+#include <strings.h>
+
+#include "asm/source/source.h"
+#include "asm/syntax/prose.h"
+#include "asm/syntax/suggest.h"
+#include "asm/world/grammar.h"
+
+#define NO_CLAUSE UINT32_MAX
+
+struct outliner {
+    struct parser parser;
+    unsigned include_depth;
+    uint32_t function;       /* the clause of a FUNCTION whose points may follow */
+    uint32_t statement_line; /* the first below the last END */
+    bool has_ended;          /* by END */
+};
+
+static void outline_source(struct assembler *assembler, uint32_t source, unsigned include_depth);
+
+/* "; dialect: pc" */
+static void read_comment_line(struct parser *parser)
+{
+    static const char key[] = "dialect";
+    struct assembler *assembler = parser->assembler;
+    struct span span = parser->token.span;
+    const char *comment = span_text(assembler, span);
+
+    if (*comment != ';' && *comment != '*')
+        return;
+
+    const char *text = comment + strspn(comment, ";* \t");
+    if (span.source || assembler->clues.declared.length || strncasecmp(text, key, strlen(key)) != 0)
+        return;
+    span.length = (uint32_t)(text + strlen(key) - comment);
+
+    struct scanner rest = scanner_after(assembler, span);
+    if (scan(&rest).kind != TOKEN_COLON)
+        return;
+
+    struct token name = scan(&rest);
+    if (name.kind == TOKEN_WORD)
+        assembler->clues.declared = name.span;
+}
+
+static enum verb verb_of(const struct parser *parser, struct token token)
+{
+    struct word word;
+
+    token_word(parser, token, &word);
+    return token.kind == TOKEN_WORD ? word_verb(&word) : 0;
+}
+
+/* Whether the verb defines an entity, which may have a number in place of a name. */
+static bool takes_number(enum verb verb)
+{
+    return verb && defined_role(verb) != ROLE_NONE;
+}
+
+/* Tells "1,5/2,7" and "Low,5" from the start of a statement. */
+static bool at_points(const struct parser *parser)
+{
+    struct token first = parser->token;
+    struct scanner ahead = parser->scanner;
+    struct token second = scan(&ahead);
+
+    if (token_is_number(second) && second.follows_blank && verb_of(parser, scan(&ahead)))
+        return false;
+    if (token_is_number(first))
+        return second.kind != TOKEN_WORD && second.kind != TOKEN_END && second.kind != TOKEN_AT &&
+               second.kind != TOKEN_STAR;
+    if (first.kind == TOKEN_WORD)
+        return (second.kind == TOKEN_COMMA || second.kind == TOKEN_DOLLAR) &&
+               !verb_of(parser, first);
+    return first.kind != TOKEN_AT && first.kind != TOKEN_INVALID;
+}
+
+/* INCLUDE "file" | "@" file */
+static void include_file(struct outliner *outliner)
+{
+    struct parser *parser = &outliner->parser;
+    struct assembler *assembler = parser->assembler;
+    const char *name;
+
+    advance(parser);
+
+    struct span span = parser->token.span;
+    bool is_quoted = parser->token.kind == TOKEN_STRING;
+    if (is_quoted) {
+        name = string_value(parser);
+    } else {
+        parser->scanner = scanner_after(assembler, parser->previous);
+        span = scan_field(&parser->scanner);
+        name = memory_copy(assembler->memory, span_text(assembler, span), span.length);
+        if (!*name || *name == '"')
+            expected(parser, "the name of a file");
+    }
+    advance(parser);
+    if (is_quoted && !assembler->traits->blank_starts_comment)
+        parse_line_end(parser, NULL);
+    else if (parser->token.kind != TOKEN_END && !assembler->traits->blank_starts_comment)
+        expected(parser, "the end of the statement; a name with blanks needs quotes");
+
+    if (assembler->includes_abandoned)
+        return;
+    if (outliner->include_depth == MAX_INCLUDE_DEPTH) {
+        assembler->includes_abandoned = true;
+        syntax_error(parser, span, "files are included more than %d deep; does one include itself?",
+                     MAX_INCLUDE_DEPTH);
+    }
+    if (read_included(assembler, span, name))
+        outline_source(assembler, assembler->sources.count - 1, outliner->include_depth + 1);
+}
+
+static bool is_special_statement(enum special special)
+{
+    return special == SPECIAL_INCLUDE || special == SPECIAL_PROCEDURE ||
+           special == SPECIAL_EXPERIMENT || special == SPECIAL_END ||
+           special == SPECIAL_SCREEN_COMMAND || special == SPECIAL_UNSUPPORTED_BLOCK;
+}
+
+/* GPSS World has no END of its own, so one with statements below is rather a stray. */
+static void read_end(struct outliner *outliner)
+{
+    struct parser *parser = &outliner->parser;
+    struct assembler *assembler = parser->assembler;
+    struct span span = parser->token.span;
+    uint32_t line = outliner->statement_line > span.line
+                        ? outliner->statement_line
+                        : statement_below(assembler->memory, parser->scanner);
+
+    assembler->clues.end = span;
+    outliner->statement_line = line;
+    if (assembler->traits->has_screen_commands || (!line && !assembler->options->commands_only)) {
+        warn_of_unread(assembler, span, line);
+        outliner->has_ended = true;
+    } else if (line) {
+        error_at(assembler, span,
+                 "this END closes no BEGIN, and would end the text before the statement on line "
+                 "%u; remove one of them",
+                 line);
+    } else {
+        error_at(assembler, span, "END closes a BEGIN or ends a model, and is no command");
+        outliner->has_ended = true;
+    }
+}
+
+static void read_special_statement(struct outliner *outliner, const struct word *word)
+{
+    struct parser *parser = &outliner->parser;
+    struct assembler *assembler = parser->assembler;
+    struct span span = parser->token.span;
+    enum special special = word_special(word);
+
+    if (special == SPECIAL_END)
+        read_end(outliner);
+    else if (special == SPECIAL_INCLUDE)
+        include_file(outliner);
+    else if (special == SPECIAL_PROCEDURE || special == SPECIAL_EXPERIMENT)
+        parse_procedure(parser);
+    else if (special == SPECIAL_UNSUPPORTED_BLOCK)
+        error_at(assembler, span, "GPSS/PC's %s block is not supported", word->latin);
+    else if (!assembler->traits->has_screen_commands)
+        error_at(assembler, span, "%s is a command of GPSS/PC (--dialect pc), not of %s",
+                 word->latin, assembler->traits->title);
+    else
+        warning_at(assembler, span, "%s controls GPSS/PC's screen or editor, and is ignored",
+                   word->latin);
+}
+
+/* Read, Exit and others are both verbs and library procedures. */
+static bool starts_library_call(const struct parser *parser, struct token name, struct token next)
+{
+    struct word word;
+
+    token_word(parser, name, &word);
+    return word_library(&word) && next.kind == TOKEN_OPEN;
+}
+
+/* GPSS/H's END often has a comment such as RETURN TO THE SYSTEM, whatever is kept below it. */
+static bool at_label_end(const struct parser *parser, bool is_numbered)
+{
+    bool is_of_gpssh = parser->assembler->clues.has_simulate && !is_numbered &&
+                       !parser->assembler->traits->has_screen_commands;
+
+    return end_is_label(parser->scanner, !is_of_gpssh && verb_starts_next_line(parser->scanner));
+}
+
+/* Whether the word at hand is a label. A verb is one only when another verb follows, and the line
+ * cannot be meant otherwise; it is then refused as a name, if it is reserved. */
+static bool at_label(const struct parser *parser, const struct word *word, bool is_numbered)
+{
+    const struct assembler *assembler = parser->assembler;
+    struct scanner ahead = parser->scanner;
+    enum verb own = word_verb(word);
+    enum special special = own ? SPECIAL_NONE : word_special(word);
+    struct token second = scan(&ahead);
+    enum verb next = verb_of(parser, second);
+
+    if (special == SPECIAL_END)
+        return at_label_end(parser, is_numbered);
+    if (!own && !is_special_statement(special))
+        return true;
+    if (!own)
+        return next && (!special_is_reserved(special) || !assembler->traits->reserves_plus_words);
+    if (!is_reserved_verb(assembler, own))
+        return next != 0;
+    if (!is_reserved_verb(assembler, next) || own == BLOCK_TERMINATE)
+        return false;
+
+    /* The second verb may start a comment, as in RESET start afresh. */
+    enum likeness likeness = statement_likeness(parser->scanner);
+    bool may_stand_alone = !verb_table[own].operands[0].required;
+    if (assembler->traits->blank_starts_comment)
+        return may_stand_alone && likeness == LIKE_STATEMENT;
+    if (may_stand_alone && likeness < (verb_is_block(next) ? LIKE_EITHER : LIKE_STATEMENT) &&
+        verb_table[next].operands[0].role != ROLE_LABEL)
+        return false;
+
+    struct token third = scan(&ahead);
+    if (starts_library_call(parser, second, third))
+        return false;
+    return !verb_is_block(own) || next == BLOCK_TERMINATE ||
+           (third.follows_blank && third.kind != TOKEN_END);
+}
+
+/* Whether a verb comes soon, as it does after "Machine 1" or "Go-home". */
+static bool verb_follows(const struct parser *parser)
+{
+    enum { TOKENS_AHEAD = 2 };
+    struct scanner ahead = parser->scanner;
+
+    for (int i = 0; i < TOKENS_AHEAD; i++) {
+        if (verb_of(parser, scan(&ahead)))
+            return true;
+    }
+    return false;
+}
+
+static void report_no_verb(struct assembler *assembler, struct span span, struct nearest verb)
+{
+    error_at(assembler, span, "%s is not a block or a command%s", verb.word,
+             suggestion(assembler->memory, verb));
+}
+
+/* After a first word that is no verb: either it or the token at hand was meant as one. */
+static void report_unknown_verb(struct parser *parser, struct span label)
+{
+    struct assembler *assembler = parser->assembler;
+    struct token token = parser->token;
+    struct token next = peek_token(parser);
+    struct word first;
+    struct word second;
+
+    word_fold(&first, span_text(assembler, label), label.length);
+    token_word(parser, token, &second);
+
+    struct nearest as_first = nearest_verb(first.text);
+    struct nearest as_second = nearest_verb(second.text);
+    bool second_is_operand = token.kind != TOKEN_WORD || word_keyword(&second) ||
+                             (next.kind != TOKEN_END && !next.follows_blank && !as_second.best);
+    bool operands_follow = next.follows_blank && next.kind != TOKEN_END;
+    bool second_is_nearer = as_second.best && (operands_follow || as_second.edits < as_first.edits);
+    if (token.kind == TOKEN_COLON)
+        error_at(assembler, token.span, "a label takes no colon");
+    else if (gpssh_owns_verb(&first) || gpssh_owns_verb(&second))
+        error_at(assembler, gpssh_owns_verb(&first) ? label : token.span,
+                 "%s belongs to GPSS/H (--dialect h), not to %s",
+                 gpssh_owns_verb(&first) ? first.text : second.text, assembler->traits->title);
+    else if (token.kind == TOKEN_INVALID && !token.follows_blank)
+        error_at(assembler, token.span, "%s", token.problem);
+    else if (verb_follows(parser))
+        error_at(assembler, label,
+                 "only a label may precede the verb: one word of letters, digits and '_'");
+    else if (token.kind == TOKEN_END && !as_first.best)
+        error_at(assembler, label,
+                 "%s is not a block or a command; a label shares the line of its block, and a "
+                 "comment starts with ';'",
+                 first.text);
+    else if (second_is_operand || (as_first.best && !second_is_nearer))
+        report_no_verb(assembler, label, as_first);
+    else if (as_second.best)
+        report_no_verb(assembler, token.span, as_second);
+    else
+        error_at(assembler, span_since(parser, label),
+                 "neither %s nor %s is a block or a command; a comment starts with ';'", first.text,
+                 second.text);
+}
+
+static void add_clause(struct outliner *outliner, struct clause clause)
+{
+    struct assembler *assembler = outliner->parser.assembler;
+    struct clues *clues = &assembler->clues;
+
+    if (clause.verb && verb_is_block(clause.verb) && !clues->end.length) {
+        clues->numbered_blocks += clause.is_numbered;
+        clues->unnumbered_blocks += !clause.is_numbered;
+    }
+    clues->has_modern_verb |= verb_is_modern(clause.verb);
+    if (clause.verb == COMMAND_SIMULATE) {
+        struct token next = peek_token(&outliner->parser);
+        if (token_is_number(next) || next.kind == TOKEN_WORD)
+            clues->length = next.span;
+        clues->has_numbered_simulate = clause.is_numbered;
+    }
+    clues->has_simulate |= clause.verb == COMMAND_SIMULATE;
+
+    /* Points may also follow a FUNCTION that is misspelt. */
+    if (clause.verb == COMMAND_FUNCTION || !clause.verb)
+        outliner->function = assembler->clauses.count;
+    vector_push(assembler->memory, &assembler->clauses, clause);
+}
+
+static void read_statement(struct outliner *outliner, struct clause clause)
+{
+    struct parser *parser = &outliner->parser;
+    struct word word;
+
+    if (parser->token.kind != TOKEN_WORD)
+        expected(parser, "a label, a block, a command, or ';' before a comment");
+    token_word(parser, parser->token, &word);
+    if (!clause.label.length && at_label(parser, &word, clause.is_numbered)) {
+        clause.label = parser->token.span;
+        advance(parser);
+        token_word(parser, parser->token, &word);
+    }
+
+    bool is_word = parser->token.kind == TOKEN_WORD;
+    clause.verb = is_word ? (uint8_t)word_verb(&word) : 0;
+    clause.verb_span = parser->token.span;
+    if (clause.verb) {
+        add_clause(outliner, clause);
+    } else if (is_word && is_special_statement(word_special(&word)) &&
+               (!clause.label.length || word_special(&word) == SPECIAL_UNSUPPORTED_BLOCK ||
+                (word_special(&word) == SPECIAL_END && parser->assembler->clues.has_simulate))) {
+        read_special_statement(outliner, &word);
+    } else {
+        report_unknown_verb(parser, clause.label);
+        add_clause(outliner, clause);
+    }
+}
+
+static bool at_comment(const struct parser *parser)
+{
+    return parser->token.kind == TOKEN_END || parser->token.kind == TOKEN_STAR;
+}
+
+/* [line number] [entity number], where one number before a definition is the entity's. */
+static void read_numbers(struct parser *parser, struct clause *clause)
+{
+    struct token first = parser->token;
+
+    advance(parser);
+    if (parser->token.kind == TOKEN_COMMA)
+        syntax_error(parser, first.span, "these look like points, but no FUNCTION precedes them");
+
+    bool has_two = token_is_number(parser->token) &&
+                   is_digit(*span_text(parser->assembler, parser->token.span));
+    enum verb verb = verb_of(parser, has_two ? peek_token(parser) : parser->token);
+    if (!has_two && takes_number(verb) && first.kind == TOKEN_INTEGER &&
+        !verb_of(parser, peek_token(parser))) {
+        clause->label = first.span;
+        return;
+    }
+    clause->is_numbered = true;
+    clause->number = first.kind == TOKEN_REAL ? first.real : (double)first.integer;
+    if (!has_two || !verb)
+        return;
+    if (!takes_number(verb))
+        syntax_error(parser, parser->token.span,
+                     "only the definition of an entity may have a number as its label");
+    clause->label = parser->token.span;
+    advance(parser);
+}
+
+static void read_line(void *context)
+{
+    struct outliner *outliner = context;
+    struct parser *parser = &outliner->parser;
+    struct token first = parser->token;
+    struct clause clause = { 0 };
+
+    if (outliner->has_ended) {
+        read_comment_line(parser);
+        return;
+    }
+    if (outliner->function != NO_CLAUSE && !at_comment(parser) && at_points(parser)) {
+        parser->assembler->clauses.at[outliner->function].points_end = first.span.offset + 1;
+        return;
+    }
+    if (token_is_number(first))
+        read_numbers(parser, &clause);
+    if (at_comment(parser)) {
+        read_comment_line(parser);
+        return;
+    }
+    outliner->function = NO_CLAUSE;
+    if (parser->token.kind == TOKEN_AT)
+        include_file(outliner);
+    else
+        read_statement(outliner, clause);
+}
+
+static void outline_source(struct assembler *assembler, uint32_t source, unsigned include_depth)
+{
+    struct outliner outliner = { .include_depth = include_depth, .function = NO_CLAUSE };
+    struct parser *parser = &outliner.parser;
+    struct scanner start = scanner_after(assembler, (struct span){ .source = source, .line = 1 });
+
+    start.between_statements = true;
+    parser_start(parser, assembler, start);
+    for (;;) {
+        attempt(parser, read_line, &outliner);
+        if (!scan_next_line(&parser->scanner))
+            return;
+        advance(parser);
+    }
+}
+
+void outline_model(struct assembler *assembler)
+{
+    outline_source(assembler, 0, 0);
+}
