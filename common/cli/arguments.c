@@ -2,13 +2,41 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <getopt.h>
+#include <float.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
+#include "common/base/text.h"
+#include "common/base/version.h"
 #include "common/system/files.h"
+#include "common/system/process.h"
+
+struct arguments arguments_start(enum tool tool, int argc, char **argv)
+{
+    char **first = argv + (argc > 0);
+
+    return (struct arguments){ .tool = tool, .program = *argv, .operands = first, .next = first };
+}
+
+bool arguments_are_sound(const struct arguments *arguments)
+{
+    return !arguments->has_failed && !arguments->reply;
+}
+
+void arguments_fail(struct arguments *arguments, const char *format, ...)
+{
+    va_list rest;
+
+    va_start(rest, format);
+    tool_vrefuse(format, rest);
+    va_end(rest);
+    arguments->has_failed = true;
+}
+
+/* Values */
 
 int choice_index(const char *choices, const char *word, size_t length)
 {
@@ -23,121 +51,281 @@ int choice_index(const char *choices, const char *word, size_t length)
     }
 }
 
-unsigned argument_choice(bool *failed, const char *option, const char *choices)
+static void expect(struct arguments *arguments, enum option option, bool is_sound, const char *what)
 {
-    int index = choice_index(choices, optarg, strlen(optarg));
-
-    if (index >= 0)
-        return (unsigned)index;
-    ARGUMENT_FAIL(failed, "%s takes %s, not '%s'", option, choices, optarg);
-    return 0;
+    if (!is_sound)
+        arguments_fail(arguments, "--%s takes %s, not '%s'", option_table[option].name, what,
+                       arguments->of[option].text);
 }
 
-unsigned choice_by_extension(const char *path, const char *choices)
+void arguments_read_number(struct arguments *arguments, enum option option, uint64_t least,
+                           uint64_t most)
 {
-    const char *dot = strrchr(path, '.');
-    int index = dot ? choice_index(choices, dot + 1, strlen(dot + 1)) : -1;
+    struct option_value *value = &arguments->of[option];
+    char *end, what[80];
 
-    return index < 0 ? 0 : (unsigned)index;
-}
-
-uint64_t argument_number(bool *failed, const char *option, uint64_t least, uint64_t most)
-{
-    char *end;
-
+    snprintf(what, sizeof what, "a whole number from %" PRIu64 " to %" PRIu64, least, most);
     errno = 0;
-    uint64_t number = strtoull(optarg, &end, 10);
-    if (isdigit((unsigned char)*optarg) && !*end && !errno && number >= least && number <= most)
-        return number;
-    ARGUMENT_FAIL(failed, "%s takes a whole number from %" PRIu64 " to %" PRIu64 ", not '%s'",
-                  option, least, most, optarg);
-    return least;
+    value->number = strtoull(value->text, &end, 10);
+    expect(arguments, option,
+           isdigit((unsigned char)*value->text) && !*end && !errno && value->number >= least &&
+               value->number <= most,
+           what);
 }
 
-/* The finite number, without a sign, that the argument starts with; or NAN. */
-static double leading_real(char **end)
+/* Each of these is false if the text will not do. */
+
+static bool read_choice(struct option_value *value, const char *choices)
 {
-    double real = strtod(optarg, end);
-    bool is_plain = isdigit((unsigned char)optarg[*optarg == '.']);
+    int index = choice_index(choices, value->text, strlen(value->text));
 
-    return is_plain && isfinite(real) ? real : NAN;
+    value->number = index < 0 ? 0 : (unsigned)index;
+    return index >= 0;
 }
 
-double argument_real(bool *failed, const char *option, const char *what, double least)
+static bool read_setting(struct option_value *value)
+{
+    char *equals = strchr(value->text, '=');
+
+    if (!equals || equals == value->text || !equals[1])
+        return false;
+    *equals = '\0';
+    value->setting = (struct setting){ value->text, equals + 1 };
+    return true;
+}
+
+/* The finite number, without a sign, that the text starts with; or NAN. */
+static double leading_real(const char *text, char **end)
+{
+    double real = strtod(text, end);
+
+    return isdigit((unsigned char)text[*text == '.']) && isfinite(real) ? real : NAN;
+}
+
+static bool read_real(struct option_value *value, double least)
 {
     char *end;
-    double real = leading_real(&end);
 
-    if (*end || !(real >= least))
-        ARGUMENT_FAIL(failed, "%s takes %s, not '%s'", option, what, optarg);
-    return real;
+    value->real = leading_real(value->text, &end);
+    return !*end && value->real >= least;
 }
 
-double argument_share(bool *failed, const char *option)
+static bool read_share(struct option_value *value)
 {
     char *end;
-    double real = leading_real(&end);
+    double real = leading_real(value->text, &end);
     bool is_percent = *end == '%';
-    double share = is_percent ? real / 100 : real;
 
-    if (end[is_percent] || !(share > 0 && share < 1))
-        ARGUMENT_FAIL(failed, "%s takes a share above 0 and below 1, such as 5%% or 0.95, not '%s'",
-                      option, optarg);
-    return share;
+    value->real = is_percent ? real / 100 : real;
+    return !end[is_percent] && value->real > 0 && value->real < 1;
 }
 
-size_t argument_size(bool *failed, const char *option)
+static bool read_size(struct option_value *value)
 {
     static const char *const units[] = { "|B", "K|KB|KiB", "M|MB|MiB", "G|GB|GiB", "T|TB|TiB" };
     char *unit;
-    double count = leading_real(&unit);
+    double count = leading_real(value->text, &unit);
 
     for (size_t i = 0; i < COUNT_OF(units); i++) {
         double bytes = ldexp(count, 10 * (int)i);
 
         if (choice_index(units[i], unit, strlen(unit)) >= 0 && bytes >= 1 &&
-            bytes < (double)(SIZE_MAX / 2))
-            return (size_t)bytes;
+            bytes < (double)(SIZE_MAX / 2)) {
+            value->number = (uint64_t)bytes;
+            return true;
+        }
     }
-    ARGUMENT_FAIL(failed, "%s takes a size such as 64M or 1.5G, not '%s'", option, optarg);
-    return 0;
+    return false;
 }
 
-double argument_time(bool *failed, const char *option)
+static void read_value(struct arguments *arguments, enum option option)
 {
-    return argument_real(failed, option, "a model time, 0 or more", 0);
-}
+    const struct option_info *info = &option_table[option];
+    struct option_value *value = &arguments->of[option];
 
-int64_t argument_start(bool *failed)
-{
-    return (int64_t)argument_number(failed, "--start", 1, INT64_MAX);
-}
-
-uint64_t argument_seed(bool *failed)
-{
-    return argument_number(failed, "--seed", 0, UINT64_MAX);
-}
-
-unsigned argument_rng(bool *failed)
-{
-    return argument_choice(failed, "--rng", "modern|classic");
-}
-
-unsigned argument_ties(bool *failed)
-{
-    return argument_choice(failed, "--ties", "shuffle|fifo");
-}
-
-struct setting argument_setting(bool *failed, const char *option, const char *form)
-{
-    char *equals = strchr(optarg, '=');
-
-    if (!equals || equals == optarg || !equals[1]) {
-        ARGUMENT_FAIL(failed, "%s takes NAME=%s, not '%s'", option, form, optarg);
-        return (struct setting){ "", "" };
+    switch (info->kind) {
+    case ARGUMENT_FLAG:
+    case ARGUMENT_TEXT:
+        break;
+    case ARGUMENT_CHOICE:
+        expect(arguments, option, read_choice(value, info->argument), info->argument);
+        break;
+    case ARGUMENT_SETTING:
+        expect(arguments, option, read_setting(value), info->argument);
+        break;
+    case ARGUMENT_NUMBER:
+        arguments_read_number(arguments, option, info->least, info->most);
+        break;
+    case ARGUMENT_TIME:
+        expect(arguments, option, read_real(value, 0), "a model time, 0 or more");
+        break;
+    case ARGUMENT_SECONDS:
+        expect(arguments, option, read_real(value, DBL_MIN), "a number of seconds above 0");
+        break;
+    case ARGUMENT_SHARE:
+        expect(arguments, option, read_share(value),
+               "a share above 0 and below 1, such as 5% or 0.95");
+        break;
+    case ARGUMENT_SIZE:
+        expect(arguments, option, read_size(value), "a size such as 64M or 1.5G");
+        break;
     }
-    *equals = '\0';
-    return (struct setting){ optarg, equals + 1 };
+}
+
+/* Names. The complaints have the words of GNU's getopt, which users know. */
+
+static PRINTF_LIKE(2, 3) enum option misuse(struct arguments *arguments, const char *format, ...)
+{
+    va_list rest;
+
+    printable_write(arguments->program, stderr);
+    va_start(rest, format);
+    tool_vsay(": ", format, rest);
+    va_end(rest);
+    arguments->has_failed = true;
+    return OPTION_NONE;
+}
+
+/* The word is --NAME or --NAME=VALUE. */
+static enum option find_by_name(struct arguments *arguments, const char *word)
+{
+    struct option_use uses[OPTION_COUNT];
+    size_t count = option_uses(arguments->tool, uses), length = strcspn(word + 2, "=");
+    char possibilities[OPTION_COUNT * sizeof(struct synopsis)] = "";
+    enum option found = OPTION_NONE;
+    unsigned found_count = 0;
+
+    for (size_t i = 0; i < count; i++) {
+        const char *name = option_table[uses[i].option].name;
+        size_t used = strlen(possibilities);
+
+        if (strncmp(name, word + 2, length) != 0)
+            continue;
+        found = uses[i].option;
+        if (!name[length])
+            return found;
+        found_count++;
+        snprintf(possibilities + used, sizeof possibilities - used, " '--%s'", name);
+    }
+    if (found_count > 1)
+        return misuse(arguments, "option '%s' is ambiguous; possibilities:%s", word, possibilities);
+    return found ? found : misuse(arguments, "unrecognized option '%s'", word);
+}
+
+static enum option find_by_letter(struct arguments *arguments, char letter)
+{
+    struct option_use uses[OPTION_COUNT];
+
+    for (size_t i = option_uses(arguments->tool, uses); i--;) {
+        if (option_table[uses[i].option].letter == letter)
+            return uses[i].option;
+    }
+    return misuse(arguments, "invalid option -- '%c'", letter);
+}
+
+/* These two pass the option's argument too, and give it in *text. */
+
+static enum option take_long(struct arguments *arguments, char *word, char **text)
+{
+    enum option option = find_by_name(arguments, word);
+    const struct option_info *info = &option_table[option];
+    char *equals = strchr(word, '=');
+
+    if (option && info->kind == ARGUMENT_FLAG && equals)
+        return misuse(arguments, "option '--%s' doesn't allow an argument", info->name);
+    if (info->kind == ARGUMENT_FLAG)
+        return option;
+    *text = equals ? equals + 1 : *arguments->next++;
+    return *text ? option : misuse(arguments, "option '--%s' requires an argument", info->name);
+}
+
+static enum option take_short(struct arguments *arguments, char *word, char **text)
+{
+    char letter = word[1];
+    enum option option = find_by_letter(arguments, letter);
+
+    if (option_table[option].kind != ARGUMENT_FLAG) {
+        *text = word[2] ? word + 2 : *arguments->next++;
+        return *text ? option : misuse(arguments, "option requires an argument -- '%c'", letter);
+    }
+    if (word[2]) { /* -ab is -a -b */
+        word[1] = '-';
+        *--arguments->next = word + 1;
+    }
+    return option;
+}
+
+/* Gathers operands up to the next option, and passes and returns that; or null. */
+static char *take_option_word(struct arguments *arguments)
+{
+    for (bool has_options = true; *arguments->next;) {
+        char *word = *arguments->next++;
+
+        if (has_options && strcmp(word, "--") == 0) {
+            has_options = false;
+        } else if (has_options && word[0] == '-' && word[1]) {
+            return word;
+        } else {
+            arguments->operands[arguments->operand_count++] = word;
+            has_options = has_options && !process_variable("POSIXLY_CORRECT");
+        }
+    }
+    return NULL;
+}
+
+/* The text lasts as long as the process. */
+static void reply(struct arguments *arguments, enum option option)
+{
+    static struct capture text;
+
+    free(text.bytes);
+    if (capture_open(&text)) {
+        if (option == OPTION_HELP)
+            write_help(arguments->tool, text.stream);
+        else
+            fprintf(text.stream, "%s " GPSS_VERSION "\n", tool_table[arguments->tool].name);
+        capture_close(&text);
+    }
+    arguments->reply = text.bytes;
+    if (!arguments->reply)
+        arguments_fail(arguments, "out of memory");
+}
+
+enum option arguments_next(struct arguments *arguments)
+{
+    char *word = arguments_are_sound(arguments) ? take_option_word(arguments) : NULL, *text = NULL;
+
+    if (!word)
+        return OPTION_NONE;
+
+    enum option option = (word[1] == '-' ? take_long : take_short)(arguments, word, &text);
+    arguments->of[option] = (struct option_value){ .is_given = true, .text = text };
+    if (text)
+        read_value(arguments, option);
+    if (option == OPTION_HELP || option == OPTION_VERSION)
+        reply(arguments, option);
+    return arguments_are_sound(arguments) ? option : OPTION_NONE;
+}
+
+bool arguments_read_all(struct arguments *arguments)
+{
+    while (arguments_next(arguments))
+        continue;
+    return arguments_are_sound(arguments);
+}
+
+const char *arguments_sole_operand(struct arguments *arguments, const char *what)
+{
+    char **operands = arguments->operands;
+
+    if (arguments->operand_count == 1)
+        return operands[0];
+    if (!arguments->operand_count)
+        arguments_fail(arguments, "no %s given", what);
+    else
+        arguments_fail(arguments, "one %s at a time: '%s' follows '%s'", what, operands[1],
+                       operands[0]);
+    return NULL;
 }
 
 enum exit_status check_files_folder(const char *path)

@@ -1,44 +1,60 @@
-/* The values of options. Each parser reads getopt's `optarg`; if that will not do, it complains
- * and sets *failed. */
+/* Reads a program's command line by the rows of options.def, as GNU programs do: options and
+ * operands in any order, names cut short while they are unambiguous, and -- before operands.
+ * It relies on option_table.h, and on tool.h for its complaints. */
 #ifndef COMMON_CLI_ARGUMENTS_H
 #define COMMON_CLI_ARGUMENTS_H
 
-#include <stdbool.h>
-
+#include "common/cli/option_table.h"
 #include "common/cli/tool.h"
-
-#define ARGUMENT_FAIL(failed, ...) (tool_refuse(__VA_ARGS__), (void)(*(failed) = true))
-
-/* Choices are words between bars, as in "text|json"; letter case does not matter. Each of these
- * gives the word's place among them. The first gives -1 if it is none of them. */
-int choice_index(const char *choices, const char *word, size_t length);
-unsigned argument_choice(bool *failed, const char *option, const char *choices);
-/* 0 if the path's extension is none of them. */
-unsigned choice_by_extension(const char *path, const char *choices);
-
-uint64_t argument_number(bool *failed, const char *option, uint64_t least, uint64_t most);
-/* `what` says in words what is allowed. */
-double argument_real(bool *failed, const char *option, const char *what, double least);
-/* "2%" or "0.02", strictly between 0 and 1. */
-double argument_share(bool *failed, const char *option);
-/* Bytes, as "64M". */
-size_t argument_size(bool *failed, const char *option);
-/* Of the model's clock. */
-double argument_time(bool *failed, const char *option);
-
-/* Options that shape a run, which gpssvm and gpssexp each keep in their own way. The last two give
- * an enum gpssvm_rng and an enum gpssvm_ties. */
-int64_t argument_start(bool *failed);
-uint64_t argument_seed(bool *failed);
-unsigned argument_rng(bool *failed);
-unsigned argument_ties(bool *failed);
 
 struct setting {
     const char *name, *value;
 };
 
-/* Splits NAME=VALUE in place. `form` is how a complaint shows the right side. */
-struct setting argument_setting(bool *failed, const char *option, const char *form);
+/* Of an option's last mention. All zeros if it has none. */
+struct option_value {
+    bool is_given;
+    char *text;
+    uint64_t number; /* of a NUMBER or a SIZE; of a CHOICE, its place among the words */
+    double real;     /* of a TIME, SECONDS or a SHARE */
+    struct setting setting;
+};
+
+/* The strings point into argv, which is rearranged, and a SETTING split, in place. */
+struct arguments {
+    struct option_value of[OPTION_COUNT];
+    char **operands;
+    size_t operand_count;
+    const char *reply; /* to --help or --version, which is then all there is to do */
+    bool has_failed;
+
+    enum tool tool;
+    const char *program;
+    char **next;
+};
+
+struct arguments arguments_start(enum tool tool, int argc, char **argv);
+
+/* Reads one more option and its value. Gives OPTION_NONE at the end, after a complaint, and once
+ * there is a reply. Only an option that may be repeated, or that the program checks, need be looked
+ * at meanwhile. */
+enum option arguments_next(struct arguments *arguments);
+/* Reads all that are left, and returns as the next call does. */
+bool arguments_read_all(struct arguments *arguments);
+/* Whether all have been read, and there is work to do. */
+bool arguments_are_sound(const struct arguments *arguments);
+
+/* Each of these complains if something is wrong, and sets has_failed. */
+void arguments_fail(struct arguments *arguments, const char *format, ...) PRINTF_LIKE(2, 3);
+/* Reads a TEXT as a NUMBER, whose bounds only the program knows. */
+void arguments_read_number(struct arguments *arguments, enum option option, uint64_t least,
+                           uint64_t most);
+/* The only operand, or null. `what` names it. */
+const char *arguments_sole_operand(struct arguments *arguments, const char *what);
+
+/* Choices are words between bars, as in "text|json"; letter case does not matter. This gives the
+ * word's place among them, or -1. */
+int choice_index(const char *choices, const char *word, size_t length);
 
 /* Complains unless the folder of --files is one, or null. */
 enum exit_status check_files_folder(const char *path);

@@ -1,71 +1,42 @@
 #include "common/cli/shared_options.h"
 
-#include <float.h>
+#include <string.h>
 
 #include "common/base/file.h"
-#include "common/cli/arguments.h"
 
-static const char format_choices[] = "text|json|csv|html";
-
-struct shared_options shared_options_default(void)
+/* Text, if the extension is that of no format. */
+static unsigned format_of(const char *path)
 {
+    const char *dot = path_has_extension(path, "htm") ? ".html" : strrchr(path, '.');
+    int index =
+        dot ? choice_index(option_table[OPTION_FORMAT].argument, dot + 1, strlen(dot + 1)) : -1;
+
+    return index < 0 ? 0 : (unsigned)index;
+}
+
+struct shared_options shared_options_from(struct arguments *arguments)
+{
+    const struct option_value *of = arguments->of, *format = &of[OPTION_FORMAT],
+                              *every = &of[OPTION_CHECKPOINT_EVERY],
+                              *memory = &of[OPTION_MAX_MEMORY], *stall = &of[OPTION_MAX_STALL];
+    const char *results = of[OPTION_OUTPUT].is_given ? of[OPTION_OUTPUT].text : "-";
+
+    if (every->is_given && !of[OPTION_CHECKPOINT].is_given)
+        arguments_fail(arguments, "--checkpoint-every needs --checkpoint, to name the file");
     return (struct shared_options){
-        .outputs.results = "-",
-        .checkpoint_every = 60,
-        .max_memory = tool_default_memory(),
+        .outputs = { .results = results,
+                     .trace = of[OPTION_TRACE].text,
+                     .checkpoint = of[OPTION_CHECKPOINT].text },
+        .files = of[OPTION_FILES].text,
+        .dialect = of[OPTION_DIALECT].text,
+        .encoding = of[OPTION_ENCODING].text,
+        .format = format->is_given ? (unsigned)format->number : format_of(results),
+        .checkpoint_every = every->is_given ? every->real : 60,
+        .max_memory = memory->is_given ? (size_t)memory->number : tool_default_memory(),
+        /* The user's 0 is no limit, and the VM's is its default. */
+        .max_stall = stall->is_given && !stall->number ? UINT64_MAX : stall->number,
+        .quiet = of[OPTION_QUIET].is_given,
+        .has_output = of[OPTION_OUTPUT].is_given,
+        .has_format = format->is_given,
     };
-}
-
-void shared_options_take(struct shared_options *options, int option, bool *failed)
-{
-    switch (option) {
-    case OPTION_CHECKPOINT:
-        options->outputs.checkpoint = optarg;
-        break;
-    case OPTION_CHECKPOINT_EVERY:
-        options->has_interval = true;
-        options->checkpoint_every =
-            argument_real(failed, "--checkpoint-every", "a number of seconds above 0", DBL_MIN);
-        break;
-    case OPTION_FILES:
-        options->files = optarg;
-        break;
-    case OPTION_DIALECT:
-        options->dialect = optarg;
-        break;
-    case OPTION_ENCODING:
-        options->encoding = optarg;
-        break;
-    case OPTION_MAX_MEMORY:
-        options->max_memory = argument_size(failed, "--max-memory");
-        break;
-    case OPTION_MAX_STALL:
-        options->max_stall = argument_number(failed, "--max-stall", 0, UINT64_MAX);
-        if (!options->max_stall) /* no limit; to the VM, 0 would mean the default */
-            options->max_stall = UINT64_MAX;
-        break;
-    case OPTION_OUTPUT:
-        options->has_output = true;
-        options->outputs.results = optarg;
-        break;
-    case OPTION_FORMAT:
-        options->has_format = true;
-        options->format = argument_choice(failed, "--format", format_choices);
-        break;
-    case OPTION_QUIET:
-        options->quiet = true;
-        break;
-    default: /* getopt_long has said what is wrong */
-        *failed = true;
-    }
-}
-
-void shared_options_finish(struct shared_options *options, bool *failed)
-{
-    if (options->has_interval && !options->outputs.checkpoint)
-        ARGUMENT_FAIL(failed, "--checkpoint-every needs --checkpoint, to name the file");
-    if (!options->has_format)
-        options->format = path_has_extension(options->outputs.results, "htm")
-                              ? choice_by_extension(".html", format_choices)
-                              : choice_by_extension(options->outputs.results, format_choices);
 }

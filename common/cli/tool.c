@@ -1,7 +1,6 @@
 #include "common/cli/tool.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -26,13 +25,18 @@ void tool_vsay(const char *prefix, const char *format, va_list arguments)
     free(text);
 }
 
+void tool_vrefuse(const char *format, va_list arguments)
+{
+    fputs(process_name(), stderr);
+    tool_vsay(": error: ", format, arguments);
+}
+
 enum exit_status tool_refuse(const char *format, ...)
 {
     va_list arguments;
 
-    fputs(process_name(), stderr);
     va_start(arguments, format);
-    tool_vsay(": error: ", format, arguments);
+    tool_vrefuse(format, arguments);
     va_end(arguments);
     return EXIT_REFUSED;
 }
@@ -56,17 +60,6 @@ enum exit_status tool_hint(void)
 enum exit_status tool_print(const char *text)
 {
     return tool_check_write("-", file_write("-", text, strlen(text)));
-}
-
-const char *tool_sole_argument(int argc, char **argv, const char *what)
-{
-    if (optind == argc - 1)
-        return argv[optind];
-    if (optind >= argc)
-        tool_refuse("no %s given", what);
-    else
-        tool_refuse("one %s at a time: '%s' follows '%s'", what, argv[optind + 1], argv[optind]);
-    return NULL;
 }
 
 size_t tool_default_memory(void)

@@ -1,4 +1,6 @@
-/* What the programs share: exit statuses, and the form of their messages. Not for the libraries. */
+/* What makes the programs one family: their exit statuses, the form of their messages, and their
+ * defaults. It relies on common/base and common/system. Like all of common/cli, it is in no
+ * library. */
 #ifndef COMMON_CLI_TOOL_H
 #define COMMON_CLI_TOOL_H
 
@@ -20,15 +22,13 @@ void tool_say(const char *text);
 void tool_vsay(const char *prefix, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 /* The same, as "PROGRAM: error: ..." and "PROGRAM: warning: ...". */
 enum exit_status tool_refuse(const char *format, ...) PRINTF_LIKE(1, 2);
+void tool_vrefuse(const char *format, va_list arguments) PRINTF_LIKE(1, 0);
 void tool_warn(const char *format, ...) PRINTF_LIKE(1, 2);
 /* Points to --help, after a complaint about usage. */
 enum exit_status tool_hint(void);
 
 /* Prints the text of --help or --version. */
 enum exit_status tool_print(const char *text);
-
-/* The one argument that getopt_long has left, or null after a complaint that names `what`. */
-const char *tool_sole_argument(int argc, char **argv, const char *what);
 
 /* The default of --max-memory: half of what the process may use. */
 size_t tool_default_memory(void);

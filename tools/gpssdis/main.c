@@ -1,25 +1,14 @@
 /* gpssdis: lists an image or a snapshot. */
-#include <getopt.h>
 #include <stdlib.h>
 
 #include "common/base/envelope.h"
 #include "common/base/file.h"
-#include "common/base/version.h"
-#include "common/cli/tool.h"
+#include "common/cli/arguments.h"
 #include "common/program/image.h"
+#include "common/system/process.h"
 #include "tools/gpssdis/dot.h"
 #include "tools/gpssdis/listing.h"
 #include "tools/gpssdis/snapshot.h"
-
-static const char help[] =
-    "Usage: gpssdis IMAGE|SNAPSHOT [--dot]\n"
-    "List an image that gpssasm has made: its names, blocks, commands and procedures,\n"
-    "with their source lines and their bytecode. For a snapshot that gpssvm has saved,\n"
-    "say how far its run has come, and list its image. A file of - is standard input.\n"
-    "\n"
-    "      --dot       write the block diagram instead, for Graphviz: | dot -Tsvg\n"
-    "  -h, --help      print this help\n"
-    "      --version   print the version\n";
 
 struct job {
     uint8_t *bytes;
@@ -62,27 +51,17 @@ static enum exit_status disassemble(const char *path, bool draws)
 
 static enum exit_status run(int argc, char **argv)
 {
-    static const struct option options[] = {
-        { "dot", no_argument, NULL, 'd' },
-        { "help", no_argument, NULL, 'h' },
-        { "version", no_argument, NULL, 'V' },
-        { 0 },
-    };
-    bool draws = false;
-    int option;
+    struct arguments arguments = arguments_start(TOOL_GPSSDIS, argc, argv);
+    const char *path =
+        arguments_read_all(&arguments) ? arguments_sole_operand(&arguments, "image") : NULL;
 
-    while ((option = getopt_long(argc, argv, "h", options, NULL)) == 'd')
-        draws = true;
-    if (option == 'h')
-        return tool_print(help);
-    if (option == 'V')
-        return tool_print("gpssdis " GPSS_VERSION "\n");
-
-    const char *path = option < 0 ? tool_sole_argument(argc, argv, "image") : NULL;
-    return path ? disassemble(path, draws) : tool_hint();
+    if (!path)
+        return arguments.reply ? tool_print(arguments.reply) : tool_hint();
+    return disassemble(path, arguments.of[OPTION_DOT].is_given);
 }
 
 int main(int argc, char **argv)
 {
+    process_prepare();
     return (int)run(argc, argv);
 }

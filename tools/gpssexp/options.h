@@ -1,4 +1,4 @@
-/* gpssexp's command line. */
+/* What gpssexp's command line asks for. It relies on common/cli, whose options.def has the rows. */
 #ifndef TOOLS_GPSSEXP_OPTIONS_H
 #define TOOLS_GPSSEXP_OPTIONS_H
 

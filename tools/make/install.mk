@@ -13,12 +13,12 @@ ARCHIVE := $(BUILD)/gpss-$(VERSION).tar.gz
 # What is made only to be installed.
 STAGE := $(BUILD)/stage
 PUBLIC_LIBRARIES := $(addprefix $(STAGE)/,$(notdir $(LIBRARIES)))
-FROM_HELP := $(foreach kind,1 bash zsh fish,$(PROGRAMS:$(BUILD)/%=$(STAGE)/%.$(kind)))
+FROM_OPTIONS := $(foreach kind,1 bash zsh fish,$(PROGRAMS:$(BUILD)/%=$(STAGE)/%.$(kind)))
 SYNTAX_FILES := $(STAGE)/gpss.vim $(STAGE)/gpss.tmLanguage.json
 
 .PHONY: installable install uninstall dist check-install
 
-installable: $(PROGRAMS) $(PUBLIC_LIBRARIES) $(FROM_HELP) $(SYNTAX_FILES)
+installable: $(PROGRAMS) $(PUBLIC_LIBRARIES) $(FROM_OPTIONS) $(SYNTAX_FILES)
 
 # The paths go through the environment, where blanks and quotes need no care.
 export DESTDIR BINDIR LIBDIR INCLUDEDIR DATADIR
@@ -53,17 +53,13 @@ $(STAGE)/gpssasm.o $(STAGE)/gpssvm.o: $(STAGE)/%.o: $(BUILD)/lib%.a
 $(PUBLIC_LIBRARIES): $(STAGE)/lib%.a: $(STAGE)/%.o
 	$(archive)
 
-$(STAGE)/%.help: $(BUILD)/%
+$(BUILD)/manual: $(call objects,$(call sources,tools/manual/)) $(BUILD)/libcli.a $(BUILD)/libgpssasm.a
+	$(link)
+
+$(filter %.1,$(FROM_OPTIONS)): docs/man/$$(@F).in
+$(FROM_OPTIONS): $(BUILD)/manual
 	@mkdir -p $(@D)
-	@$< --help >$@
-
-from_help = @awk -f tools/make/help.awk -f $(word 2,$^) $(1) $< >$@
-
-$(FROM_HELP): tools/make/help.awk
-$(filter %.1,$(FROM_HELP)): %.1: %.help tools/make/manual.awk docs/man/$$(@F).in
-	$(call from_help,-v page=$(word 3,$^) -v version=$(VERSION))
-$(filter-out %.1,$(FROM_HELP)): $$(basename $$@).help tools/completion/$$(subst .,,$$(suffix $$@)).awk
-	$(from_help)
+	@$(BUILD)/manual $(subst ., ,$(@F)) $(filter %.in,$^) >$@
 
 $(BUILD)/syntax: $(call objects,$(call sources,tools/editors/)) $(BUILD)/libcli.a $(BUILD)/libgpssasm.a
 	$(link)
@@ -74,6 +70,5 @@ $(SYNTAX_FILES): $(BUILD)/syntax
 
 $(BUILD)/lint/tools/embedding/%: PROJECT_CFLAGS += -Iasm -Ivm
 
-
 # The tests read these.
-test-release: $(FROM_HELP) $(SYNTAX_FILES)
+test-release: $(FROM_OPTIONS) $(SYNTAX_FILES)

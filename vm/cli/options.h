@@ -1,8 +1,7 @@
-/* gpssvm's command line. */
+/* What gpssvm's command line asks for. It relies on common/cli, whose options.def has the rows. */
 #ifndef VM_CLI_OPTIONS_H
 #define VM_CLI_OPTIONS_H
 
-#include "common/cli/arguments.h"
 #include "common/cli/shared_options.h"
 #include "vm/gpssvm_debug.h"
 
