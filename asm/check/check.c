@@ -1,22 +1,24 @@
 /* Runs the checks, and holds the two small ones: times that can be negative, and twin names. */
 #include "asm/check/check.h"
 
+#include <math.h>
+
 #include "asm/syntax/word.h"
 
 /* The first arrival of a GENERATE with an offset needs none, and it may be the only one. */
 static bool may_draw_no_interval(const struct program *program, const struct statement *block)
 {
     enum { OFFSET = 2, LIMIT = 3 };
-    double limit = constant_operand(program, block, LIMIT);
+    double limit = statement_constant(program, block, LIMIT);
 
-    return has_operand(program, block, OFFSET) && constant_operand(program, block, OFFSET) != 0 &&
+    return has_operand(program, block, OFFSET) && statement_constant(program, block, OFFSET) != 0 &&
            has_operand(program, block, LIMIT) && (isnan(limit) || limit == 1);
 }
 
 static void check_interval(struct checker *checker, const struct statement *block)
 {
-    double mean = constant_operand(checker->program, block, 0);
-    double spread = constant_operand(checker->program, block, 1);
+    double mean = statement_constant(checker->program, block, 0);
+    double spread = statement_constant(checker->program, block, 1);
 
     if (may_draw_no_interval(checker->program, block))
         return;

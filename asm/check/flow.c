@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "asm/check/check.h"
+#include "common/program/graph.h"
 
 struct flow {
     struct checker *checker;
@@ -9,6 +10,11 @@ struct flow {
     VECTOR(uint32_t) pending; /* reached, but not yet followed */
     bool has_hidden_ways;     /* so that any block may be reached after all */
 };
+
+static bool is_source(const struct statement *block)
+{
+    return verb_table[block->verb].flow == FLOW_CREATES;
+}
 
 static void reach(struct flow *flow, uint32_t block)
 {
@@ -18,45 +24,24 @@ static void reach(struct flow *flow, uint32_t block)
     vector_push(flow->checker->assembler->memory, &flow->pending, block);
 }
 
-/* The number of the block that an operand names, or NaN if it is computed. */
-static double named_block(const struct program *program, struct operand operand)
-{
-    const struct instruction *only = only_instruction(program, operand);
-
-    if (only && only->opcode == OP_NAME && program->names.at[only->name].block)
-        return program->names.at[only->name].block;
-    return trunc(instruction_constant(only));
-}
-
 static void follow_destination(struct flow *flow, const struct statement *statement, uint32_t index)
 {
     struct assembler *assembler = flow->checker->assembler;
     const struct program *program = flow->checker->program;
     struct span span = operand_span(assembler, statement, index);
-    double number = named_block(program, program_operand(program, statement, index));
+    double number =
+        named_block(program, only_instruction(program, program_operand(program, statement, index)));
 
     if (isnan(number))
         flow->has_hidden_ways = true;
     else if (number < 1 || number > program->blocks.count)
         warning_at(assembler, span, "there is no block %.15g: the model has %u", number,
                    program->blocks.count);
-    else if (program->blocks.at[(uint32_t)number - 1].verb == BLOCK_GENERATE)
+    else if (is_source(&program->blocks.at[(uint32_t)number - 1]))
         warning_at(assembler, span,
                    "this is a GENERATE, which no transaction may enter; label the block after it");
     else
         reach(flow, (uint32_t)number - 1);
-}
-
-/* MATCH and GATE M only look at the block that is their operand A. */
-static void follow_destinations(struct flow *flow, const struct statement *statement)
-{
-    const struct program *program = flow->checker->program;
-
-    for (uint32_t index = 1; index < statement->operand_count; index++) {
-        if (has_operand(program, statement, index) &&
-            operand_role(program, statement, index) == ROLE_BLOCK)
-            follow_destination(flow, statement, index);
-    }
 }
 
 static void follow_to_next(struct flow *flow, uint32_t block)
@@ -65,7 +50,7 @@ static void follow_to_next(struct flow *flow, uint32_t block)
     const struct program *program = flow->checker->program;
     uint32_t next = block + 1;
 
-    if (next < program->blocks.count && program->blocks.at[next].verb != BLOCK_GENERATE) {
+    if (next < program->blocks.count && !is_source(&program->blocks.at[next])) {
         reach(flow, next);
         return;
     }
@@ -76,50 +61,44 @@ static void follow_to_next(struct flow *flow, uint32_t block)
                                             : "runs off the end of the model");
 }
 
-/* An integer counts thousandths. */
-static bool is_sure_to_take_c(const struct program *program, struct operand probability)
-{
-    const struct instruction *only = only_instruction(program, probability);
-
-    return instruction_constant(only) >= 1000 ||
-           (only && only->opcode == OP_REAL && only->real == 1);
-}
-
-/* Whether a TRANSFER can choose the next block by leaving a destination out. */
-static bool transfer_goes_on(struct flow *flow, const struct statement *transfer)
-{
-    const struct program *program = flow->checker->program;
-    struct operand mode = program_operand(program, transfer, 0);
-    bool lacks_b = !has_operand(program, transfer, 1);
-    bool lacks_c = !has_operand(program, transfer, 2);
-
-    if (mode.kind == OPERAND_EMPTY)
-        return lacks_b;
-    if (mode.kind != OPERAND_KEYWORD)
-        return (lacks_b && !is_sure_to_take_c(program, mode)) ||
-               (lacks_c && constant_operand(program, transfer, 0) != 0);
-    if (mode.word == KEYWORD_BOTH || mode.word == KEYWORD_SIM)
-        return lacks_b || lacks_c;
-    flow->has_hidden_ways = true;
-    return false;
-}
-
 static bool lacks_destination(const struct program *program, const struct statement *block)
 {
     return block->verb == BLOCK_TRANSFER && block->operand_count == 1 &&
            program_operand(program, block, 0).kind != OPERAND_KEYWORD;
 }
 
-static bool goes_on(struct flow *flow, const struct statement *block)
+/* Whether a TRANSFER's probability is sure to pass this way over. An integer counts thousandths. */
+static bool is_never_chosen(const struct program *program, const struct statement *block,
+                            struct way way)
 {
-    /* What a TRANSFER without a destination was meant to do is unknown, too. */
-    if (block->verb == BLOCK_EXECUTE || lacks_destination(flow->checker->program, block)) {
-        flow->has_hidden_ways = true;
+    const struct instruction *only = only_instruction(program, program_operand(program, block, 0));
+    double probability = instruction_constant(only);
+
+    if (way.operand == NO_OPERAND || !only)
         return false;
+    if (way.operand == 1)
+        return probability >= 1000 || (only->opcode == OP_REAL && probability == 1);
+    return probability == 0;
+}
+
+/* Follows the destinations that are written. Returns whether the next block is sure to be one too.
+ */
+static bool follow_ways(struct flow *flow, const struct statement *statement)
+{
+    const struct program *program = flow->checker->program;
+    struct ways ways = ways_out_of(program, statement);
+    /* What a TRANSFER without a destination was meant to do is unknown, too. */
+    bool is_known = ways.choice == CHOICE_LISTED && !lacks_destination(program, statement);
+    bool goes_on = false;
+
+    for (const struct way *way = ways.at; way < ways.at + ways.count; way++) {
+        if (has_operand(program, statement, way->operand))
+            follow_destination(flow, statement, way->operand);
+        else if (!way->is_unused && !is_never_chosen(program, statement, *way))
+            goes_on = true;
     }
-    if (block->verb == BLOCK_TRANSFER)
-        return transfer_goes_on(flow, block);
-    return block->verb != BLOCK_TERMINATE && block->verb != BLOCK_LINK;
+    flow->has_hidden_ways |= !is_known;
+    return goes_on && is_known;
 }
 
 static void follow_all(struct flow *flow)
@@ -127,18 +106,17 @@ static void follow_all(struct flow *flow)
     const struct program *program = flow->checker->program;
 
     for (uint32_t block = 0; block < program->blocks.count; block++) {
-        if (program->blocks.at[block].verb == BLOCK_GENERATE)
+        if (is_source(&program->blocks.at[block]))
             reach(flow, block);
     }
     FOR_EACH (command, &program->commands) {
-        if (command->verb == COMMAND_INTEGRATE)
-            follow_destinations(flow, command);
+        if (!verb_is_block(command->verb))
+            follow_ways(flow, command);
     }
     while (flow->pending.count) {
         uint32_t block = flow->pending.at[--flow->pending.count];
 
-        follow_destinations(flow, &program->blocks.at[block]);
-        if (goes_on(flow, &program->blocks.at[block]))
+        if (follow_ways(flow, &program->blocks.at[block]))
             follow_to_next(flow, block);
     }
 }
@@ -162,7 +140,7 @@ static void warn_of_unreached(const struct flow *flow, uint32_t first, uint32_t 
         others = memory_format(assembler->memory, " or the next %u", end - first - 1);
     if (end - first == program->blocks.count)
         reason = ": the model has no GENERATE";
-    else if (first == 0 && program->blocks.at[end].verb == BLOCK_GENERATE)
+    else if (first == 0 && is_source(&program->blocks.at[end]))
         reason = ": transactions start at the GENERATE below, and move down";
     warning_at(assembler, assembler->block_spans.at[first], "nothing can reach this block%s%s",
                others, reason);
@@ -187,7 +165,7 @@ static bool can_count_down(const struct flow *flow)
     for (uint32_t number = 0; number < program->blocks.count; number++) {
         const struct statement *block = &program->blocks.at[number];
         if (block->verb == BLOCK_TERMINATE && may_be_reached(flow, number) &&
-            block->operand_count && constant_operand(program, block, 0) != 0)
+            block->operand_count && statement_constant(program, block, 0) != 0)
             return true;
     }
     return false;
@@ -237,9 +215,18 @@ static void check_transfer(struct checker *checker, const struct statement *bloc
 
 static bool can_refuse_entry(const struct program *program, const struct statement *block)
 {
-    if (block->verb == BLOCK_TEST || block->verb == BLOCK_GATE)
-        return !has_operand(program, block, block->verb == BLOCK_TEST ? 2 : 1);
-    return block->verb == BLOCK_SEIZE || block->verb == BLOCK_PREEMPT || block->verb == BLOCK_ENTER;
+    switch (verb_table[block->verb].wait) {
+    case WAITS_FOR_ENTITY:
+        return true;
+    case WAITS_FOR_CONDITION:
+        return !has_operand(program, block, verb_operand_count(block->verb) - 1);
+    case NEVER_WAITS:
+    case WAITS_FOR_TIME:
+    case WAITS_FOR_SET:
+    case WAITS_FOR_UNLINK:
+        break;
+    }
+    return false;
 }
 
 /* A GENERATE without an interval is meant to be held back, if it is. */
@@ -251,7 +238,7 @@ static void check_held_arrivals(struct checker *checker)
         const struct statement *block = &program->blocks.at[next];
 
         if (block[-1].verb == BLOCK_GENERATE && has_operand(program, block - 1, 0) &&
-            constant_operand(program, block - 1, 0) != 0 && can_refuse_entry(program, block))
+            statement_constant(program, block - 1, 0) != 0 && can_refuse_entry(program, block))
             warning_at(checker->assembler, checker->assembler->block_spans.at[next - 1],
                        "while the %s below refuses entry, this GENERATE holds back its next "
                        "arrival; a QUEUE or an ADVANCE 0 between them keeps arrivals coming",

@@ -4,13 +4,6 @@
 
 #include "asm/syntax/operand.h"
 
-double constant_operand(const struct program *program, const struct statement *statement,
-                        uint32_t index)
-{
-    return instruction_constant(
-        only_instruction(program, program_operand(program, statement, index)));
-}
-
 static unsigned type_count(const struct usage *usage)
 {
     return usage->assembler->traits->has_typed_data ? TYPE_COUNT : 1;
@@ -43,7 +36,8 @@ static void identify_names(struct usage *usage)
     FOR_EACH (command, &program->commands) {
         if (command->verb == COMMAND_EQU || command->verb == COMMAND_INTEGRATE)
             note_value(usage, program_bare_name(program, program_operand(program, command, 0)),
-                       command->verb == COMMAND_EQU ? constant_operand(program, command, 1) : NAN);
+                       command->verb == COMMAND_EQU ? statement_constant(program, command, 1)
+                                                    : NAN);
     }
     FOR_EACH (instruction, &program->code) {
         if (instruction->opcode == OP_SET_NAME)
@@ -72,7 +66,7 @@ static struct reference reference_by_number(const struct usage *usage, enum role
 
 struct reference reference_by_sna(const struct usage *usage, const struct instruction *sna)
 {
-    enum role role = sna->kind == SNA_GN ? ROLE_GROUP : sna_table[sna->kind].subject;
+    enum role role = sna_subject(sna->kind);
 
     if (sna->address == ADDRESS_NAME)
         return reference_by_name(usage, role, sna->name);
@@ -160,57 +154,36 @@ static unsigned eviction_by(const struct program *program, const struct statemen
     return 0;
 }
 
+/* On the entity in the first operand. */
 static unsigned acts_on_entity(const struct program *program, const struct statement *statement)
 {
-    switch (statement->verb) {
-    case BLOCK_SEIZE:
-    case BLOCK_PREEMPT:
-    case BLOCK_ENTER:
-    case BLOCK_QUEUE:
-    case BLOCK_LINK:
-    case BLOCK_TABULATE:
+    switch (verb_table[statement->verb].action) {
+    case ACTION_TAKES:
         return ACT_READ | ACT_TAKE | eviction_by(program, statement);
-    case BLOCK_RELEASE:
-    case BLOCK_RETURN:
-    case BLOCK_LEAVE:
-    case BLOCK_DEPART:
-    case BLOCK_UNLINK:
+    case ACTION_GIVES:
         return ACT_READ | ACT_GIVE;
-    case BLOCK_FUNAVAIL:
-    case BLOCK_SUNAVAIL:
+    case ACTION_DISABLES:
         return ACT_READ | ACT_DISABLE | eviction_by(program, statement);
-    case BLOCK_FAVAIL:
-    case BLOCK_SAVAIL:
+    case ACTION_ENABLES:
         return ACT_READ | ACT_ENABLE;
-    case BLOCK_SAVEVALUE:
-    case BLOCK_LOGIC:
-    case BLOCK_JOIN:
+    case ACTION_SETS:
+    case ACTION_DEFINES:
         return ACT_SET;
-    case COMMAND_INITIAL:
+    case ACTION_GIVES_VALUE: /* a matrix must be there already */
         return statement->mode == KEYWORD_X || statement->mode == KEYWORD_LS ? ACT_SET : ACT_READ;
-    default:
-        return ACT_READ;
+    case ACTION_READS:
+    case ACTION_CONTROLS:
+        break;
     }
+    return ACT_READ;
 }
 
 static unsigned acts_on_parameter(const struct statement *statement, uint32_t index)
 {
-    enum { OPERAND_C = 2, OPERAND_E = 4 };
+    enum { OPERAND_C = 2 };
+    bool keeps_return = statement->verb == BLOCK_TRANSFER && index == OPERAND_C; /* of SBR */
 
-    switch (statement->verb) {
-    case BLOCK_LOOP:
-    case BLOCK_INDEX:
-    case BLOCK_UNLINK:
-    case BLOCK_REMOVE:
-        return ACT_READ;
-    case BLOCK_TRANSFER:
-    case BLOCK_ALTER:
-        return index == OPERAND_C ? ACT_SET : ACT_READ;
-    case BLOCK_SCAN:
-        return index == OPERAND_E ? ACT_SET : ACT_READ;
-    default:
-        return ACT_SET;
-    }
+    return keeps_return || (operand_uses(statement, index) & USE_SET) ? ACT_SET : ACT_READ;
 }
 
 /* In the list of a GETLIST, a keyword says what each item is. */
@@ -239,9 +212,9 @@ static void collect_operand(struct usage *usage, const struct statement *stateme
         role = defined_role(statement->verb);
     else if (role == ROLE_PARAMETER)
         acts = acts_on_parameter(statement, index);
-    else if (role < ROLE_PARAMETER)
-        acts = acts_on_entity(program, statement);
-    if (role > ROLE_PARAMETER)
+    else
+        acts = index ? ACT_READ : acts_on_entity(program, statement);
+    if (!role_is_numbered(role))
         return;
 
     struct reference reference =
@@ -258,7 +231,7 @@ static void collect_code(struct usage *usage, struct routine code, struct span s
     const struct instruction *first = &usage->assembler->program.code.at[code.first];
 
     for (const struct instruction *at = first; at < first + code.length; at++) {
-        if (at->opcode == OP_SNA && sna_table[at->kind].subject <= ROLE_PARAMETER)
+        if (at->opcode == OP_SNA && role_is_numbered(sna_table[at->kind].subject))
             add_reference(usage, reference_by_sna(usage, at), ACT_READ, span);
         if (at->opcode == OP_ELEMENT)
             add_reference(usage, reference_by_name(usage, ROLE_MATRIX, at->name), ACT_READ, span);

@@ -4,12 +4,10 @@
 #define ASM_CHECK_REFERENCES_H
 
 #include "asm/state/assembler.h"
+#include "asm/syntax/word.h"
 #include "common/program/typed.h"
 
-enum {
-    FIRST_AUTOMATIC_NUMBER = 10000,
-    NUMBERED_ROLES = ROLE_PARAMETER + 1,
-};
+enum { FIRST_AUTOMATIC_NUMBER = 10000 };
 
 enum act {
     ACT_READ = 1 << 0,    /* or any other use that needs it to be there */
@@ -71,9 +69,5 @@ unsigned possible_acts(const struct usage *usage, const struct reference *refere
 bool is_formula(const struct statement *statement, uint32_t index);
 /* Whether anything may evaluate the definition's formula. */
 bool may_be_evaluated(const struct usage *usage, const struct statement *definition);
-
-/* The number that an operand is, or NaN. */
-double constant_operand(const struct program *program, const struct statement *statement,
-                        uint32_t index);
 
 #endif

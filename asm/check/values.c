@@ -1,4 +1,6 @@
 /* Names that have no value where one is needed, and values that come too late. */
+#include <math.h>
+
 #include "asm/check/check.h"
 #include "asm/gpssh/gpssh.h"
 #include "asm/syntax/suggest.h"
@@ -6,8 +8,8 @@
 /* What the code does with a value once it is pushed. */
 
 enum {
-    USE_ARITHMETIC = 1 << 0,
-    USE_OTHER = 1 << 1, /* it selects an entity, or another value replaces it */
+    FOR_ARITHMETIC = 1 << 0,
+    FOR_OTHER = 1 << 1, /* it selects an entity, or another value replaces it */
 };
 
 /* What a procedure does with each of its arguments. */
@@ -38,8 +40,11 @@ static struct use use_of(const struct instruction *value)
 
 static bool is_arithmetic(const struct instruction *instruction)
 {
-    return instruction->opcode == OP_NEGATE ||
-           (instruction->opcode >= OP_TRUNCATE && instruction->opcode <= OP_POWER);
+    static const uint8_t opcodes[] = { OP_NEGATE,   OP_TRUNCATE,  OP_ADD,
+                                       OP_SUBTRACT, OP_MULTIPLY,  OP_DIVIDE,
+                                       OP_QUOTIENT, OP_REMAINDER, OP_POWER };
+
+    return memchr(opcodes, instruction->opcode, sizeof opcodes) != NULL;
 }
 
 static uint8_t *uses_in_procedure(const struct program *program, const struct procedure *procedure)
@@ -52,9 +57,9 @@ static uint8_t *uses_in_procedure(const struct program *program, const struct pr
             at->index >= procedure->argument_count)
             continue;
         if (at->opcode == OP_SET_LOCAL || use_of(at).by->opcode == OP_SNA)
-            uses[at->index] |= USE_OTHER;
+            uses[at->index] |= FOR_OTHER;
         else if (is_arithmetic(use_of(at).by))
-            uses[at->index] |= USE_ARITHMETIC;
+            uses[at->index] |= FOR_ARITHMETIC;
     }
     return uses;
 }
@@ -74,7 +79,7 @@ static bool is_computed_with(const struct arguments *all, const struct instructi
     struct use use = use_of(value);
 
     return use.by->opcode == OP_CALL && use.place < all[use.by->name].count &&
-           all[use.by->name].uses[use.place] == USE_ARITHMETIC;
+           all[use.by->name].uses[use.place] == FOR_ARITHMETIC;
 }
 
 static bool is_term(const struct instruction *value)
@@ -96,51 +101,25 @@ static bool is_measure(const struct program *program, struct operand operand)
 
     enum role subject = sna_table[only->kind].subject;
     return subject == ROLE_FACILITY || subject == ROLE_QUEUE || subject == ROLE_STORAGE ||
-           subject == ROLE_USER_CHAIN || subject == ROLE_BLOCK || only->kind == SNA_AC1 ||
-           only->kind == SNA_C1 || only->kind == SNA_M1;
+           subject == ROLE_USER_CHAIN || subject == ROLE_BLOCK ||
+           (subject == ROLE_NONE && sna_table[only->kind].nature == NATURE_TIME);
 }
 
 /* Elsewhere a bare name may stand for its number, as in ASSIGN 1,Pump. */
 static bool is_amount(const struct program *program, const struct statement *statement,
                       uint32_t index)
 {
-    enum { OPERAND_D = 3 };
+    unsigned uses = operand_uses(statement, index);
 
     if (operand_role(program, statement, index) != ROLE_VALUE)
         return false;
-    switch (statement->verb) {
-    case BLOCK_GENERATE:
-    case BLOCK_ADVANCE:
-    case BLOCK_TERMINATE:
-    case BLOCK_PRIORITY:
-    case BLOCK_ENTER:
-    case BLOCK_LEAVE:
-    case BLOCK_QUEUE:
-    case BLOCK_DEPART:
-    case BLOCK_TABULATE:
-    case BLOCK_SPLIT:
-    case BLOCK_ASSEMBLE:
-    case BLOCK_GATHER:
-    case COMMAND_STORAGE:
-    case COMMAND_MATRIX:
-    case COMMAND_TABLE:
-    case COMMAND_QTABLE:
-    case COMMAND_START:
-        return true;
-    case BLOCK_TRANSFER:
+    if (statement->mode == KEYWORD_ADD || statement->mode == KEYWORD_SUBTRACT)
+        return !(uses & USE_WHOLE); /* what is added, but no row or column */
+    if (statement->verb == BLOCK_TRANSFER)
         return index == 0 && statement->operand_count > 1;
-    case COMMAND_FUNCTION:
-        return index == 1;
-    case BLOCK_ASSIGN:
-    case BLOCK_SAVEVALUE:
-        return statement->mode != KEYWORD_NONE;
-    case BLOCK_MSAVEVALUE:
-        return statement->mode != KEYWORD_NONE && index == OPERAND_D;
-    case BLOCK_TEST:
+    if (statement->verb == BLOCK_TEST)
         return is_measure(program, program_operand(program, statement, 1 - index));
-    default:
-        return false;
-    }
+    return (uses & USE_AMOUNT) || (statement->verb == COMMAND_FUNCTION && index == 1);
 }
 
 static bool is_set(const struct checker *checker, enum role role, uint32_t name)
@@ -255,7 +234,7 @@ static const char *foreign_meaning(const struct checker *checker, const struct s
 
     if (checker->assembler->gpssh || checker->program->names.at[name].block)
         return NULL;
-    for (enum role role = 0; role < ROLE_BLOCK; role++) {
+    for (enum role role = 0; role_is_numbered(role); role++) {
         struct reference reference = reference_by_name(&checker->usage, role, name);
         if (*acts_as_written(&checker->usage, &reference))
             return NULL;
@@ -354,7 +333,7 @@ void check_values(struct checker *checker, const struct statement *statement)
 static bool is_missed_silently(const struct program *program, const struct statement *command)
 {
     if (command->verb == COMMAND_EQU)
-        return !isnan(constant_operand(program, command, 1));
+        return !isnan(statement_constant(program, command, 1));
     return command->operand_count &&
            (command->verb == COMMAND_INITIAL || command->verb == COMMAND_RMULT ||
             command->verb == COMMAND_QTABLE);

@@ -45,13 +45,22 @@ enum type type_of_class(struct class class)
 
 static enum type type_of(enum sna sna, struct class class)
 {
-    static const uint8_t reals[] = { SNA_AC1, SNA_C1, SNA_M1, SNA_MP, SNA_FR, SNA_FT,
-                                     SNA_SA,  SNA_SR, SNA_ST, SNA_QA, SNA_QT, SNA_QX,
-                                     SNA_CA,  SNA_CT, SNA_TB, SNA_TD, SNA_FN };
-
-    if (sna == SNA_V)
-        return TYPE_UNKNOWN;
-    return memchr(reals, (int)sna, sizeof reals) ? TYPE_REAL : type_of_class(class);
+    switch (sna_table[sna].nature) {
+    case NATURE_TIME:
+    case NATURE_MEAN:
+        return TYPE_REAL;
+    case NATURE_COMPUTED:
+        if (class.role == ROLE_BVARIABLE)
+            return TYPE_INTEGER;
+        return class.role == ROLE_FUNCTION ? TYPE_REAL : TYPE_UNKNOWN;
+    case NATURE_STORED:
+        return type_of_class(class);
+    case NATURE_STATE:
+    case NATURE_COUNT:
+    case NATURE_RANDOM:
+        break;
+    }
+    return TYPE_INTEGER;
 }
 
 /* What a word without a number stands for. */
@@ -74,7 +83,7 @@ static struct attribute look_up(const struct word *word, enum range untyped_para
             found = (struct attribute){ synonyms[i].sna, .is_negated = synonyms[i].is_negated };
     }
     found.is_fraction = word_is(word, "FRN");
-    found.class.role = found.sna == SNA_GN ? ROLE_GROUP : sna_table[found.sna].subject;
+    found.class.role = sna_subject(found.sna);
     found.type = found.is_fraction ? TYPE_REAL : type_of(found.sna, found.class);
     return found;
 }
@@ -130,6 +139,13 @@ bool at_attribute(const struct parser *parser)
         return peek_token(parser).kind == TOKEN_INTEGER;
     return parser->token.kind == TOKEN_AMPERSAND ||
            (parser->token.kind == TOKEN_WORD && attribute_at_hand(parser).sna);
+}
+
+bool at_entity_as_sna(const struct parser *parser, enum role role)
+{
+    enum sna sna = parser->token.kind == TOKEN_WORD ? attribute_at_hand(parser).sna : 0;
+
+    return sna && strcmp(sna_table[sna].name, class_prefix(role, RANGE_USUAL)) == 0;
 }
 
 static void emit_number(struct parser *parser, struct class class, int64_t number)

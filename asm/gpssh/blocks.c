@@ -83,7 +83,7 @@ static enum role role_of_operand(const struct draft *draft, uint32_t index)
     whole_word(&draft->parser, SEARCHED_CLASS - index, &word);
 
     enum sna sna = searchable_class(&draft->parser, &word);
-    return !sna ? ROLE_VALUE : sna == SNA_GN ? ROLE_GROUP : sna_table[sna].subject;
+    return sna ? sna_subject(sna) : ROLE_VALUE;
 }
 
 static bool at_boolean_variable(const struct parser *parser)
@@ -119,7 +119,9 @@ static struct field parse_present_operand(struct draft *draft, uint32_t index)
         advance(parser);
         return (struct field){ { OPERAND_SNA_CLASS, .word = (uint8_t)sna }, parser->previous };
     }
-    if (shape->role == ROLE_ENTITY && class.role < ROLE_BLOCK)
+    if ((shape->uses & USE_AS_SNA) && at_entity_as_sna(parser, class.role))
+        return parse_target(parser, true).entity;
+    if (shape->role == ROLE_ENTITY && role_is_numbered(class.role))
         return entity_field(parser, class);
     if (class.role == ROLE_PARAMETER && !at_boolean_variable(parser)) {
         class.range = front_of(parser)->untyped_parameters;
@@ -127,8 +129,9 @@ static struct field parse_present_operand(struct draft *draft, uint32_t index)
     }
     if (draft->statement.verb == BLOCK_LINK && index == 1 && find_suffix(parser, &class.range))
         return link_order_field(parser);
-    return class.role < ROLE_PARAMETER ? entity_field(parser, class)
-                                       : value_field(parser, TYPE_UNKNOWN);
+    return role_is_numbered(class.role) && class.role != ROLE_PARAMETER
+               ? entity_field(parser, class)
+               : value_field(parser, TYPE_UNKNOWN);
 }
 
 static void parse_operand(struct draft *draft)

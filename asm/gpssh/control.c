@@ -1,4 +1,6 @@
 /* DO, IF and GOTO, as jumps among the commands. */
+#include <math.h>
+
 #include "asm/gpssh/front.h"
 
 static uint32_t next_command(const struct front *front)

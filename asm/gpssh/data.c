@@ -99,16 +99,13 @@ struct series {
     int64_t count;
 };
 
-static double constant_of(const struct parser *parser, struct field field)
-{
-    return instruction_constant(program_sole_instruction(parser->program, field.operand));
-}
-
 static struct series series_between(struct parser *parser, struct field first, struct field last)
 {
-    double count = constant_of(parser, last) - constant_of(parser, first) + 1;
+    double count = operand_constant(parser->program, last.operand) -
+                   operand_constant(parser->program, first.operand) + 1;
 
-    if (!(count >= 1 && count <= MOST_IN_RANGE && constant_of(parser, last) < 0x1p53))
+    if (!(count >= 1 && count <= MOST_IN_RANGE &&
+          operand_constant(parser->program, last.operand) < 0x1p53))
         syntax_error(parser, span_since(parser, first.span),
                      "a range goes up from one number to another, and holds at most %d",
                      MOST_IN_RANGE);
@@ -119,7 +116,8 @@ static struct field member_of(struct parser *parser, struct series series, int64
 {
     if (!index)
         return series.first;
-    return integer_field(parser, (int64_t)constant_of(parser, series.first) + index);
+    return integer_field(parser,
+                         (int64_t)operand_constant(parser->program, series.first.operand) + index);
 }
 
 /* The entity of a target, or those of X1-X5. */
@@ -133,9 +131,9 @@ static struct series parse_entities(struct parser *parser, struct target first)
         syntax_error(parser, last.entity.span, "a range stays within one class");
 
     struct series series = series_between(parser, first.entity, last.entity);
-    int64_t number = (int64_t)constant_of(parser, first.entity);
+    int64_t number = (int64_t)operand_constant(parser->program, first.entity.operand);
     struct class class = { sna_table[first.sna].subject, (enum range)(number / RANGE_SIZE) };
-    for (int64_t i = 0; i < series.count && class.role <= ROLE_PARAMETER; i++)
+    for (int64_t i = 0; i < series.count && role_is_numbered(class.role); i++)
         reserve_number(front_of(parser), class, number % RANGE_SIZE + i);
     return series;
 }

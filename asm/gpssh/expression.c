@@ -176,7 +176,10 @@ static enum type emit_operation(struct parser *parser, enum opcode opcode, enum 
         emit(parser, (struct instruction){ OP_LIBRARY, LIBRARY_DIVIDE, .count = 2 });
     else
         emit_op(parser, opcode == OP_DIVIDE && type == TYPE_INTEGER ? OP_QUOTIENT : opcode);
-    return opcode <= OP_DIVIDE ? type : TYPE_INTEGER;
+
+    bool keeps_type =
+        opcode == OP_ADD || opcode == OP_SUBTRACT || opcode == OP_MULTIPLY || opcode == OP_DIVIDE;
+    return keeps_type ? type : TYPE_INTEGER;
 }
 
 /* operations := factor {operator factor}, taking only operators of at least that level */

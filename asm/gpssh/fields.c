@@ -1,4 +1,6 @@
 /* Building statements and their operands. */
+#include <math.h>
+
 #include "asm/gpssh/front.h"
 
 void start_operands(struct front *front, const struct h_clause *clause, struct parser *parser)
@@ -52,8 +54,9 @@ void end_in_prologue(struct draft *draft)
 struct field end_field(struct parser *parser, uint32_t first, struct span start)
 {
     const struct instruction *last = vector_last(&parser->program->code);
-    bool is_bare = (last->opcode == OP_SNA && front_of(parser)->code[start.offset] != '(') ||
-                   (last->opcode < OP_SNA && parser->program->code.count == first + 1);
+    bool is_bare = last->opcode == OP_SNA ? front_of(parser)->code[start.offset] != '('
+                                          : opcode_table[last->opcode].family == OPCODE_OPERAND &&
+                                                parser->program->code.count == first + 1;
 
     return (struct field){ { .kind = is_bare ? OPERAND_BARE : OPERAND_EXPRESSION,
                              .code = finish_routine(parser, first) },

@@ -104,7 +104,7 @@ struct front {
     struct program words; /* only a table of names */
     VECTOR(struct meaning) meanings;
     VECTOR(struct mention) mentions;
-    number_list written_numbers[ROLE_PARAMETER + 1][TYPE_COUNT];
+    number_list written_numbers[NUMBERED_ROLES][TYPE_COUNT];
     enum range untyped_parameters;
 
     VECTOR(struct statement) prologue; /* commands that go before the model's own */
@@ -209,6 +209,8 @@ struct target {
 bool find_type(const struct word *word, enum role role, enum range *range);
 enum type type_of_class(struct class class);
 bool at_attribute(const struct parser *parser);
+/* Whether it is the one that declarations use for an entity of the class, as S(NAME). */
+bool at_entity_as_sna(const struct parser *parser, enum role role);
 /* An SNA or an ampervariable. */
 enum type parse_attribute(struct parser *parser);
 /* The same as a target. With `stops_at_row`, a matrix's row and column are left to be read. */

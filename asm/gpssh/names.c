@@ -93,7 +93,7 @@ static enum role parse_class_letters(struct parser *parser)
         if (accept_word(parser, others[i].letters))
             return others[i].role;
     }
-    for (enum role role = 0; role <= ROLE_PARAMETER; role++) {
+    for (enum role role = 0; role_is_numbered(role); role++) {
         for (enum range range = 0; range < TYPE_COUNT; range++) {
             if (class_prefix(role, range) && accept_word(parser, class_prefix(role, range)))
                 return role;
@@ -170,7 +170,7 @@ static int compare_numbers(const void *left, const void *right)
 
 static void sort_written_numbers(struct front *front)
 {
-    for (enum role role = 0; role <= ROLE_PARAMETER; role++) {
+    for (enum role role = 0; role_is_numbered(role); role++) {
         for (enum range range = 0; range < TYPE_COUNT; range++) {
             number_list *list = &front->written_numbers[role][range];
             if (list->count)
@@ -243,7 +243,7 @@ static void number_entities(struct draft *draft)
     struct front *front = front_of(&draft->parser);
     int64_t *numbers =
         memory_zeroed(front->assembler->memory, front->mentions.count, sizeof *numbers);
-    int64_t last[ROLE_PARAMETER + 1][TYPE_COUNT] = { 0 };
+    int64_t last[NUMBERED_ROLES][TYPE_COUNT] = { 0 };
 
     fix_numbers(front, numbers);
     for (uint32_t i = 0; i < front->mentions.count; i++) {

@@ -204,6 +204,26 @@ static bool verb_is_next(const struct input *input)
     return false;
 }
 
+/* A verb that is free as a name gives way to another beside it, unless its operands speak for it.
+ * Of two such verbs the second gives way. */
+static void settle_free_verbs(const struct outliner *outliner, struct span second,
+                              struct h_verb *as_first, struct h_verb *as_second)
+{
+    bool touches_comma = outliner->shown.at[span_end(second)] == ',';
+    bool may_skip_operand = as_second->code ? !verb_table[as_second->code].operands[0].required
+                                            : as_second->layout == LAYOUT_MACRO;
+
+    if (verb_is_free(as_second->code) && as_first->name &&
+        !has_operands_for(as_second->code, scanner_at(outliner, span_end(second))))
+        *as_second = (struct h_verb){ 0 };
+    if (!verb_is_free(as_first->code) || !as_second->is_exact)
+        return;
+    if (touches_comma && !may_skip_operand)
+        *as_second = (struct h_verb){ 0 }; /* the name of an entity */
+    else
+        *as_first = (struct h_verb){ 0 };
+}
+
 /* A label starts in column 1 or 2. Where the words leave no doubt, the columns do not matter. */
 static struct h_clause read_head(const struct outliner *outliner, const struct input *input)
 {
@@ -213,6 +233,8 @@ static struct h_clause read_head(const struct outliner *outliner, const struct i
     struct h_verb as_second = verb_at(outliner, second);
     struct scanner after_first = scanner_at(outliner, span_end(first));
     enum likeness likeness = statement_likeness(after_first);
+
+    settle_free_verbs(outliner, second, &as_first, &as_second);
 
     /* A label such as QUEUE1 begins like a verb. */
     bool is_label =

@@ -11,8 +11,6 @@ static const struct entry {
     void (*parse)(struct draft *draft);
 } entries[] = {
     { "GENERATE", LAYOUT_OPERANDS, BLOCK_GENERATE, parse_generate },
-    { "ADVANCE", LAYOUT_OPTIONAL, BLOCK_ADVANCE, parse_block_operands },
-    { "TERMINATE", LAYOUT_OPTIONAL, BLOCK_TERMINATE, parse_block_operands },
     { "MARK", LAYOUT_OPTIONAL, BLOCK_MARK, parse_mark },
     { "ASSIGN", LAYOUT_OPERANDS, BLOCK_ASSIGN, parse_store },
     { "SAVEVALUE", LAYOUT_OPERANDS, BLOCK_SAVEVALUE, parse_store },
@@ -67,6 +65,7 @@ static const char *const ignored[] = {
     "SIMULATE", "REALLOCATE", "OPERCOL", "LIST", "UNLIST", "NOXREF", "PAGE", "JOB",
 };
 
+/* A row in blocks.def overrides this list. */
 static const char *const refused[] = {
     "BCALL",   "BCLEAR", "BCLOSE", "BFILEDEF",   "BGETSTRING", "BRESET",   "BRMULT",    "BSTORAGE",
     "CALL",    "CHANGE", "CHAR",   "CHECKPOINT", "EJECT",      "EXTERNAL", "GETSTRING", "GRAPH",
@@ -91,14 +90,22 @@ static void consider(struct search *search, struct h_verb verb)
     verb.is_exact = !verb.name[length] && !search->word[length];
     if (search->best.is_exact || (search->best.name && strcmp(search->best.name, verb.name) == 0))
         return;
-    /* Only the verbs that do something here are worth guessing at. */
+    /* Only the verbs that do something here are worth guessing at, and a new one takes no word. */
     if (!verb.is_exact &&
-        (length < LEAST_PREFIX || verb.layout == LAYOUT_FOREIGN || verb.layout == LAYOUT_REFUSED))
+        (length < LEAST_PREFIX || verb.layout == LAYOUT_FOREIGN || verb_is_free(verb.code)))
         return;
     if (verb.is_exact || length > search->length)
         *search = (struct search){ search->word, verb, length, false };
     else if (length == search->length)
         search->is_tied = true;
+}
+
+static enum layout layout_of(const struct verb_info *block)
+{
+    if (!block->operands[0].exists)
+        return LAYOUT_BARE;
+    return block->operands[0].required || block->flow == FLOW_TRANSFERS ? LAYOUT_OPERANDS
+                                                                        : LAYOUT_OPTIONAL;
 }
 
 static struct h_verb verb_from_table(unsigned code)
@@ -107,9 +114,7 @@ static struct h_verb verb_from_table(unsigned code)
 
     if (!verb_is_block(code) || verb_is_modern(code))
         return (struct h_verb){ .name = info->name, .layout = LAYOUT_FOREIGN };
-    return (struct h_verb){ .name = info->name,
-                            .layout = info->operands[0].exists ? LAYOUT_OPERANDS : LAYOUT_BARE,
-                            .parse = parse_block_operands,
+    return (struct h_verb){ info->name, layout_of(info), parse_block_operands,
                             .code = (uint8_t)code };
 }
 
@@ -122,11 +127,16 @@ struct h_verb find_verb(const struct word *word)
                  (struct h_verb){ entry->name, entry->layout, entry->parse, .code = entry->code });
     for (size_t i = 0; i < COUNT_OF(ignored); i++)
         consider(&search, (struct h_verb){ .name = ignored[i], .layout = LAYOUT_IGNORED });
-    for (size_t i = 0; i < COUNT_OF(refused); i++)
-        consider(&search, (struct h_verb){ .name = refused[i], .layout = LAYOUT_REFUSED });
+
     for (unsigned code = 0; code < CODE_COUNT && !search.best.is_exact; code++) {
-        if (verb_table[code].name && !verb_is_gpssh(code))
+        if (verb_table[code].name && (verb_is_block(code) || !verb_is_gpssh(code)))
             consider(&search, verb_from_table(code));
+    }
+    if (search.best.is_exact && search.best.layout != LAYOUT_FOREIGN)
+        return search.best;
+    for (size_t i = 0; i < COUNT_OF(refused); i++) {
+        if (word_is(word, refused[i]))
+            return (struct h_verb){ refused[i], LAYOUT_REFUSED, .is_exact = true };
     }
     if (word_is(word, "PROCEDURE") || word_is(word, "EXPERIMENT") || word_is(word, "INCLUDE"))
         return (struct h_verb){ .name = "", .layout = LAYOUT_FOREIGN, .is_exact = true };
@@ -150,5 +160,5 @@ bool gpssh_owns_verb(const struct word *word)
     struct h_verb verb = find_verb(word);
 
     return verb.is_exact && verb.layout != LAYOUT_REFUSED && verb.layout != LAYOUT_FOREIGN &&
-           verb.layout != LAYOUT_END && !word_verb(word);
+           verb.layout != LAYOUT_END && !word_verb(word) && !word_free_verb(word);
 }

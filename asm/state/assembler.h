@@ -6,8 +6,6 @@
 #ifndef ASM_STATE_ASSEMBLER_H
 #define ASM_STATE_ASSEMBLER_H
 
-#include <math.h>
-
 #include "asm/gpssasm.h"
 #include "common/program/program.h"
 
@@ -125,27 +123,6 @@ static inline struct span operand_span(const struct assembler *assembler,
                                        const struct statement *statement, uint32_t index)
 {
     return assembler->operand_spans.at[statement->first_operand + index];
-}
-
-static inline bool has_operand(const struct program *program, const struct statement *statement,
-                               uint32_t index)
-{
-    return program_operand(program, statement, index).kind != OPERAND_EMPTY;
-}
-
-/* The one instruction of an operand, in parentheses or not; else null. */
-static inline const struct instruction *only_instruction(const struct program *program,
-                                                         struct operand operand)
-{
-    return operand.code.length == 2 ? &program->code.at[operand.code.first] : NULL;
-}
-
-/* The number that an instruction pushes; NaN for any other instruction, or for null. */
-static inline double instruction_constant(const struct instruction *instruction)
-{
-    if (instruction && instruction->opcode == OP_INTEGER)
-        return (double)instruction->integer;
-    return instruction && instruction->opcode == OP_REAL ? instruction->real : NAN;
 }
 
 #endif

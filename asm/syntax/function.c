@@ -35,17 +35,17 @@ static struct span parse_type(struct points *points)
     return parser->previous;
 }
 
-/* The number that a field is, or NaN. */
-static double constant_of(const struct program *program, struct field field)
+/* The number that a field is, or NaN. In parentheses it counts as an expression. */
+static double bare_number(const struct program *program, struct field field)
 {
-    return instruction_constant(program_sole_instruction(program, field.operand));
+    return field.operand.kind == OPERAND_BARE ? operand_constant(program, field.operand) : NAN;
 }
 
 static void check_x(struct points *points, struct field field)
 {
     struct parser *parser = &points->draft->parser;
     enum keyword type = points->draft->statement.mode;
-    double x = constant_of(parser->program, field);
+    double x = bare_number(parser->program, field);
 
     if (isnan(x))
         return;
@@ -68,7 +68,7 @@ static void check_y(struct points *points, struct field field)
     struct parser *parser = &points->draft->parser;
     enum keyword type = points->draft->statement.mode;
 
-    if (type != KEYWORD_E && type != KEYWORD_M && isnan(constant_of(parser->program, field)) &&
+    if (type != KEYWORD_E && type != KEYWORD_M && isnan(bare_number(parser->program, field)) &&
         program_bare_name(parser->program, field.operand) == NO_NAME)
         error_at(parser->assembler, field.span,
                  "a Y value of type %s is a number or a name; types E and M take anything else",

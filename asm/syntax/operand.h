@@ -40,6 +40,12 @@ static inline bool is_among(enum keyword keyword, uint64_t keywords)
 struct field finish_field(struct parser *parser, enum operand_kind kind, uint32_t first,
                           struct span start);
 
+/* Its enum operand_use. The points of a FUNCTION and the items of a list have none. */
+static inline unsigned operand_uses(const struct statement *statement, uint32_t index)
+{
+    return index < MAX_OPERANDS ? verb_table[statement->verb].operands[index].uses : 0;
+}
+
 /* A literal, a name, an SNA or an expression in parentheses. */
 struct field parse_value_field(struct parser *parser, enum name_use use);
 /* One instruction that stands for the text of the span. */

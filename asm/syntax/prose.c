@@ -9,12 +9,29 @@ void fold_token(const struct scanner *scanner, struct token token, struct word *
               token.kind == TOKEN_WORD ? token.span.length : 0);
 }
 
-static enum verb scan_verb(struct scanner *scanner)
+bool has_operands_for(enum verb verb, struct scanner ahead)
+{
+    const struct operand_shape *shapes = verb_table[verb].operands;
+    struct token token = scan(&ahead);
+
+    if (token.kind == TOKEN_END || token.kind == TOKEN_COMMA)
+        return !shapes[0].required;
+    if (!token.follows_blank || !shapes[1].required)
+        return token.follows_blank;
+    do
+        token = scan(&ahead);
+    while (token.kind != TOKEN_END && token.kind != TOKEN_COMMA && !token.follows_blank);
+    return token.kind == TOKEN_COMMA;
+}
+
+enum verb scan_verb(struct scanner *scanner)
 {
     struct word word;
 
     fold_token(scanner, scan(scanner), &word);
-    return word_verb(&word);
+
+    enum verb verb = word_free_verb(&word);
+    return verb && has_operands_for(verb, *scanner) ? verb : word_verb(&word);
 }
 
 bool follows_one_blank(const struct scanner *scanner, struct token token)

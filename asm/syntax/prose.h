@@ -11,6 +11,12 @@ enum likeness { LIKE_PROSE, LIKE_EITHER, LIKE_STATEMENT };
 /* The word of a token that this scanner gave; empty for another kind of token. */
 void fold_token(const struct scanner *scanner, struct token token, struct word *word);
 
+/* Whether what is ahead has the shape of the operands that the verb needs. */
+bool has_operands_for(enum verb verb, struct scanner ahead);
+/* Passes a token, and gives the verb that it is, or 0. A free verb counts only with its operands.
+ */
+enum verb scan_verb(struct scanner *scanner);
+
 /* Of the rest of the line, as a verb and its operands. */
 enum likeness statement_likeness(struct scanner ahead);
 

@@ -78,22 +78,31 @@ void nearest_consider_names(struct nearest *nearest, struct assembler *assembler
     nearest_consider_among(nearest, assembler, &assembler->program, fits, context);
 }
 
+static void consider_verbs(struct nearest *nearest, bool are_free)
+{
+    size_t length = strlen(nearest->word);
+
+    for (unsigned verb = 0; verb < CODE_COUNT; verb++) {
+        const char *name = verb_table[verb].name;
+
+        if (!name || verb_is_gpssh(verb) || verb_is_free(verb) != are_free)
+            continue;
+        if (!nearest->best && length >= SHORTEST_ABBREVIATION &&
+            strncmp(name, nearest->word, length) == 0)
+            nearest->best = name;
+        nearest_consider(nearest, name);
+    }
+}
+
 struct nearest nearest_verb(const char *word)
 {
     static const char *const others[] = { "INCLUDE", "PROCEDURE", "EXPERIMENT" };
     struct nearest nearest = nearest_to(word);
-    size_t length = strlen(word);
 
-    for (const struct verb_info *verb = verb_table; verb < verb_table + CODE_COUNT; verb++) {
-        if (!verb->name || verb_is_gpssh((unsigned)(verb - verb_table)))
-            continue;
-        if (!nearest.best && length >= SHORTEST_ABBREVIATION &&
-            strncmp(verb->name, word, length) == 0)
-            nearest.best = verb->name;
-        nearest_consider(&nearest, verb->name);
-    }
+    consider_verbs(&nearest, false);
     for (size_t i = 0; i < COUNT_OF(others); i++)
         nearest_consider(&nearest, others[i]);
+    consider_verbs(&nearest, true); /* last, so that they lose a tie */
     return nearest;
 }
 

@@ -89,7 +89,22 @@ enum verb word_verb(const struct word *word)
 {
     enum verb verb = look_up(verbs, COUNT_OF(verbs), word->latin);
 
-    return verb_is_gpssh(verb) ? 0 : verb;
+    switch (verb_table[verb].scope) {
+    case SCOPE_CLASSIC:
+    case SCOPE_MODERN:
+        return verb;
+    case SCOPE_GPSSH_ONLY:
+    case SCOPE_NOT_RESERVED:
+        break;
+    }
+    return 0;
+}
+
+enum verb word_free_verb(const struct word *word)
+{
+    enum verb verb = look_up(verbs, COUNT_OF(verbs), word->latin);
+
+    return verb_is_free(verb) ? verb : 0;
 }
 
 enum keyword word_keyword(const struct word *word)
@@ -116,7 +131,7 @@ enum sna word_sna_class(const struct word *word)
 
 enum sna word_numbered_sna(const struct word *word, int64_t *number)
 {
-    size_t letters = is_digit(word->latin[1]) ? 1 : 2;
+    size_t letters = strcspn(word->latin, "0123456789");
     char class_name[LATIN_SIZE] = "";
 
     if (!is_digit(word->latin[letters]))
@@ -142,24 +157,7 @@ bool is_old_constant(const char *name)
 
 bool verb_is_modern(enum verb verb)
 {
-    switch (verb) {
-    case BLOCK_ADOPT:
-    case BLOCK_DISPLACE:
-    case BLOCK_PLUS:
-    case BLOCK_INTEGRATION:
-    case BLOCK_OPEN:
-    case BLOCK_READ:
-    case BLOCK_WRITE:
-    case BLOCK_SEEK:
-    case BLOCK_CLOSE:
-    case COMMAND_INTEGRATE:
-    case COMMAND_CONDUCT:
-    case COMMAND_HALT:
-    case COMMAND_EXIT:
-        return true;
-    default:
-        return false;
-    }
+    return verb_table[verb].scope == SCOPE_MODERN;
 }
 
 int32_t latin_reading(int32_t code)

@@ -52,11 +52,15 @@ enum special {
 
 static inline bool special_is_reserved(enum special special)
 {
-    return special != SPECIAL_NONE && special < SPECIAL_SCREEN_COMMAND;
+    return special != SPECIAL_NONE && special != SPECIAL_SCREEN_COMMAND &&
+           special != SPECIAL_UNSUPPORTED_BLOCK && special != SPECIAL_UNSUPPORTED_PROCEDURE;
 }
 
 /* Each gives 0 if the word is not of that kind. */
 enum verb word_verb(const struct word *word);
+/* The verbs that are free as names are found only by this. They count only where a line has no
+ * other verb, so that a new one changes the meaning of no model. */
+enum verb word_free_verb(const struct word *word);
 enum keyword word_keyword(const struct word *word);
 enum library_code word_library(const struct word *word);
 enum special word_special(const struct word *word);
@@ -68,7 +72,27 @@ enum sna word_numbered_sna(const struct word *word, int64_t *number);
 /* Whether a name reads as K4, which is how GPSS/360 wrote the constant 4. */
 bool is_old_constant(const char *name);
 
+static inline bool verb_is_free(unsigned verb)
+{
+    return verb_table[verb].scope == SCOPE_NOT_RESERVED;
+}
+
 /* Whether GPSS World introduced it, so that older models may use it as a name. */
 bool verb_is_modern(enum verb verb);
+
+/* The classes whose members a model numbers or names: entities, and parameters. */
+enum { NUMBERED_ROLES = ROLE_PARAMETER + 1 };
+_Static_assert((int)ROLE_PARAMETER == ENTITY_CLASS_COUNT, "parameters follow the entities");
+
+static inline bool role_is_numbered(enum role role)
+{
+    return (int)role < NUMBERED_ROLES;
+}
+
+/* What an SNA reads, where the two kinds of group count as one. */
+static inline enum role sna_subject(enum sna sna)
+{
+    return sna_table[sna].subject == ROLE_NUMERIC_GROUP ? ROLE_GROUP : sna_table[sna].subject;
+}
 
 #endif

@@ -1,4 +1,6 @@
 /* Fractions that GPSS/PC cannot keep. Those of times show that a model is not GPSS/PC's. */
+#include <math.h>
+
 #include "asm/world/grammar.h"
 
 /* How a name is given a fraction. */
@@ -6,7 +8,7 @@ enum { AS_NAME = 1, AS_SAVEVALUE = 2, WARNED_AS_TIME = 4 };
 
 static bool is_fraction(const struct program *program, struct operand operand)
 {
-    double value = instruction_constant(only_instruction(program, operand));
+    double value = operand_constant(program, operand);
 
     return !isnan(value) && value != trunc(value);
 }

@@ -191,42 +191,79 @@ static bool at_label_end(const struct parser *parser, bool is_numbered)
     return end_is_label(parser->scanner, !is_of_gpssh && verb_starts_next_line(parser->scanner));
 }
 
-/* Whether the word at hand is a label. A verb is one only when another verb follows, and the line
- * cannot be meant otherwise; it is then refused as a name, if it is reserved. */
+/* A line that starts with two reserved verbs is read in one of two ways. In "Start SEIZE Joe" the
+ * first was meant as a label, and is best refused as that. In "RESET start afresh" the second only
+ * begins a comment. The parser is at the first. */
+static bool second_verb_is_meant(const struct parser *parser, enum verb first, enum verb second)
+{
+    enum likeness from_second = statement_likeness(parser->scanner);
+    bool first_needs_operand = verb_table[first].operands[0].required;
+
+    /* It nearly always stands alone, so whatever follows is a comment. */
+    if (first == BLOCK_TERMINATE)
+        return false;
+
+    /* Where comments need no ';', only a whole statement after a bare verb is no comment. */
+    if (parser->assembler->traits->blank_starts_comment)
+        return !first_needs_operand && from_second == LIKE_STATEMENT;
+
+    /* Blocks often have labels, and definitions always do; other commands hardly ever. */
+    bool second_wants_label = verb_table[second].operands[0].role == ROLE_LABEL ||
+                              from_second == LIKE_STATEMENT ||
+                              (from_second == LIKE_EITHER && verb_is_block(second));
+    if (!first_needs_operand && !second_wants_label)
+        return false;
+
+    /* The second may yet be an operand: a call as in "SHOW Read(1)", or a name that is to be
+     * refused, as in "QUEUE Start". Then no operands of its own follow. */
+    struct scanner ahead = parser->scanner;
+    struct token second_token = scan(&ahead);
+    struct token third = scan(&ahead);
+    bool second_is_whole =
+        second == BLOCK_TERMINATE || (third.follows_blank && third.kind != TOKEN_END);
+
+    return !starts_library_call(parser, second_token, third) &&
+           (!verb_is_block(first) || second_is_whole);
+}
+
+/* Whether the word at hand, which starts a statement, is its label. */
 static bool at_label(const struct parser *parser, const struct word *word, bool is_numbered)
 {
     const struct assembler *assembler = parser->assembler;
-    struct scanner ahead = parser->scanner;
-    enum verb own = word_verb(word);
-    enum special special = own ? SPECIAL_NONE : word_special(word);
-    struct token second = scan(&ahead);
-    enum verb next = verb_of(parser, second);
+    enum verb first = word_verb(word);
+    enum special special = word_special(word);
 
     if (special == SPECIAL_END)
         return at_label_end(parser, is_numbered);
-    if (!own && !is_special_statement(special))
+    if (!first && !is_special_statement(special))
         return true;
-    if (!own)
-        return next && (!special_is_reserved(special) || !assembler->traits->reserves_plus_words);
-    if (!is_reserved_verb(assembler, own))
-        return next != 0;
-    if (!is_reserved_verb(assembler, next) || own == BLOCK_TERMINATE)
-        return false;
 
-    /* The second verb may start a comment, as in RESET start afresh. */
-    enum likeness likeness = statement_likeness(parser->scanner);
-    bool may_stand_alone = !verb_table[own].operands[0].required;
-    if (assembler->traits->blank_starts_comment)
-        return may_stand_alone && likeness == LIKE_STATEMENT;
-    if (may_stand_alone && likeness < (verb_is_block(next) ? LIKE_EITHER : LIKE_STATEMENT) &&
-        verb_table[next].operands[0].role != ROLE_LABEL)
-        return false;
+    /* The word could start a statement itself, so it is a label only before a verb. */
+    struct scanner ahead = parser->scanner;
+    enum verb second = scan_verb(&ahead);
 
-    struct token third = scan(&ahead);
-    if (starts_library_call(parser, second, third))
+    if (is_reserved_verb(assembler, first))
+        return is_reserved_verb(assembler, second) && second_verb_is_meant(parser, first, second);
+    return second && !(special_is_reserved(special) && assembler->traits->reserves_plus_words);
+}
+
+/* Whether the word at hand is a verb that is free as a name, and no other verb follows it. */
+static bool at_free_verb(const struct parser *parser, const struct word *word)
+{
+    struct scanner ahead = parser->scanner;
+    struct word next;
+
+    if (!word_free_verb(word))
         return false;
-    return !verb_is_block(own) || next == BLOCK_TERMINATE ||
-           (third.follows_blank && third.kind != TOKEN_END);
+    token_word(parser, scan(&ahead), &next);
+
+    /* A verb that lacks its first operand is rather the name of an entity. */
+    enum verb second = word_verb(&next) ? word_verb(&next) : word_free_verb(&next);
+    bool ends_text = word_special(&next) == SPECIAL_END;
+
+    if (scan(&ahead).kind == TOKEN_COMMA)
+        return !second || verb_table[second].operands[0].required;
+    return !second && !ends_text;
 }
 
 /* Whether a verb comes soon, as it does after "Machine 1" or "Go-home". */
@@ -324,14 +361,16 @@ static void read_statement(struct outliner *outliner, struct clause clause)
     if (parser->token.kind != TOKEN_WORD)
         expected(parser, "a label, a block, a command, or ';' before a comment");
     token_word(parser, parser->token, &word);
-    if (!clause.label.length && at_label(parser, &word, clause.is_numbered)) {
+    if (!clause.label.length && !at_free_verb(parser, &word) &&
+        at_label(parser, &word, clause.is_numbered)) {
         clause.label = parser->token.span;
         advance(parser);
         token_word(parser, parser->token, &word);
     }
 
     bool is_word = parser->token.kind == TOKEN_WORD;
-    clause.verb = is_word ? (uint8_t)word_verb(&word) : 0;
+    if (is_word)
+        clause.verb = (uint8_t)(word_verb(&word) ? word_verb(&word) : word_free_verb(&word));
     clause.verb_span = parser->token.span;
     if (clause.verb) {
         add_clause(outliner, clause);

@@ -1,9 +1,67 @@
 #include "common/program/graph.h"
 
+#include <math.h>
+
 /* A longer range of TRANSFER ALL or PICK counts as computed, so that the graph stays small. */
 enum { LONGEST_RANGE = 16 };
 
 enum { OPERAND_A, OPERAND_B, OPERAND_C, OPERAND_D };
+
+static struct ways ways_of_transfer(const struct program *program, const struct statement *transfer)
+{
+    struct operand mode = program_operand(program, transfer, OPERAND_A);
+    struct way b = { .operand = OPERAND_B };
+    struct way c = { .operand = OPERAND_C, .is_unused = mode.kind == OPERAND_EMPTY };
+
+    switch (mode.kind == OPERAND_KEYWORD ? mode.word : KEYWORD_NONE) {
+    case KEYWORD_ALL:
+    case KEYWORD_PICK:
+        return (struct ways){ CHOICE_RANGE, 2, { b, c } };
+    case KEYWORD_FN:
+    case KEYWORD_P:
+        return (struct ways){ .choice = CHOICE_COMPUTED };
+    case KEYWORD_SBR:
+        return (struct ways){ CHOICE_DETOUR, 1, { b } };
+    default:
+        return (struct ways){ CHOICE_LISTED, 2, { b, c } };
+    }
+}
+
+struct ways ways_out_of(const struct program *program, const struct statement *statement)
+{
+    const struct verb_info *verb = &verb_table[statement->verb];
+    struct ways ways = { .choice = verb->flow == FLOW_EXECUTES ? CHOICE_DETOUR : CHOICE_LISTED };
+
+    switch (verb->flow) {
+    case FLOW_TRANSFERS:
+        return ways_of_transfer(program, statement);
+    case FLOW_GOES_ON:
+    case FLOW_CREATES:
+    case FLOW_EXECUTES:
+    case FLOW_SPLITS:
+    case FLOW_ASSEMBLES:
+        if (verb_is_block(statement->verb))
+            ways.at[ways.count++] = (struct way){ .operand = NO_OPERAND };
+        break;
+    case FLOW_DESTROYS:
+    case FLOW_LINKS:
+        break;
+    }
+    for (uint32_t index = 0; index < MAX_OPERANDS; index++) {
+        unsigned uses = verb->operands[index].uses & (USE_EXIT | USE_SENT | USE_DISPLACED);
+
+        if (uses && has_operand(program, statement, index))
+            ways.at[ways.count++] = (struct way){ index, .is_for_others = uses != USE_EXIT };
+    }
+    return ways;
+}
+
+double named_block(const struct program *program, const struct instruction *instruction)
+{
+    if (instruction && instruction->opcode == OP_NAME && program->names.at[instruction->name].block)
+        return program->names.at[instruction->name].block;
+    return trunc(instruction_constant(instruction));
+}
 
 struct tracer {
     const struct program *program;
@@ -18,10 +76,10 @@ static const int64_t computed = INT64_MIN;
 /* Of a label, or an integer that is small enough to add; or else `computed`. */
 static int64_t constant_value(const struct program *program, const struct instruction *at)
 {
-    if (at->opcode == OP_NAME && program->names.at[at->name].block)
-        return program->names.at[at->name].block;
-    return at->opcode == OP_INTEGER && at->integer >= 0 && at->integer <= UINT32_MAX ? at->integer
-                                                                                     : computed;
+    double number = named_block(program, at);
+
+    return at->opcode != OP_REAL && number >= 0 && number <= UINT32_MAX ? (int64_t)number
+                                                                        : computed;
 }
 
 /* Of such a constant, or the sum or difference of two, as in *+2. */
@@ -30,7 +88,7 @@ static int64_t operand_value(const struct tracer *tracer, uint32_t index, int64_
     const struct program *program = tracer->program;
     struct operand operand = program_operand(program, tracer->statement, index);
 
-    if (operand.kind < OPERAND_BARE)
+    if (!operand.code.length)
         return operand.kind == OPERAND_EMPTY ? absent : computed;
 
     const struct instruction *code = &program->code.at[operand.code.first];
@@ -69,8 +127,11 @@ static void add_edge(struct tracer *tracer, int64_t to, bool is_for_others)
     vector_push(tracer->memory, &graph->edges, edge);
 }
 
-static void add_range(struct tracer *tracer, int64_t step)
+static void add_range(struct tracer *tracer)
 {
+    bool has_step =
+        program_operand(tracer->program, tracer->statement, OPERAND_A).word == KEYWORD_ALL;
+    int64_t step = has_step ? operand_value(tracer, OPERAND_D, 1) : 1;
     int64_t low = destination(tracer, OPERAND_B), high = operand_value(tracer, OPERAND_C, low);
 
     if (low < 1 || high < low || step < 1 || (high - low) / step >= LONGEST_RANGE) {
@@ -81,61 +142,21 @@ static void add_range(struct tracer *tracer, int64_t step)
         add_edge(tracer, low + index * step, false);
 }
 
-static void add_transfer(struct tracer *tracer)
+static void add_edges(struct tracer *tracer, const struct statement *statement)
 {
-    struct operand mode = program_operand(tracer->program, tracer->statement, OPERAND_A);
+    struct ways ways = ways_out_of(tracer->program, statement);
 
-    switch (mode.kind == OPERAND_KEYWORD ? mode.word : KEYWORD_NONE) {
-    case KEYWORD_ALL:
-        add_range(tracer, operand_value(tracer, OPERAND_D, 1));
-        break;
-    case KEYWORD_PICK:
-        add_range(tracer, 1);
-        break;
-    case KEYWORD_FN:
-    case KEYWORD_P:
-        add_edge(tracer, computed, false);
-        break;
-    case KEYWORD_SBR:
-        add_edge(tracer, destination(tracer, OPERAND_B), false);
-        break;
-    default:
-        add_edge(tracer, destination(tracer, OPERAND_B), false);
-        if (mode.kind != OPERAND_EMPTY)
-            add_edge(tracer, destination(tracer, OPERAND_C), false);
-    }
-}
-
-static bool sends_others(enum verb verb, uint32_t operand)
-{
-    if (verb == BLOCK_SPLIT || verb == BLOCK_UNLINK || verb == BLOCK_DISPLACE)
-        return operand == OPERAND_B;
-    return verb == BLOCK_PREEMPT || verb == BLOCK_FUNAVAIL || verb == COMMAND_INTEGRATE;
-}
-
-/* A block in operand A, as of MATCH, is only looked at. */
-static void add_destinations(struct tracer *tracer)
-{
-    enum verb verb = tracer->statement->verb;
-
-    for (uint32_t index = OPERAND_B; index < MAX_OPERANDS; index++) {
-        if (verb_table[verb].operands[index].role == ROLE_BLOCK &&
-            program_operand(tracer->program, tracer->statement, index).kind >= OPERAND_BARE)
-            add_edge(tracer, destination(tracer, index), sends_others(verb, index));
-    }
-}
-
-static void add_block(struct tracer *tracer)
-{
-    enum verb verb = tracer->statement->verb;
-
-    if (verb == BLOCK_TRANSFER) {
-        add_transfer(tracer);
+    tracer->statement = statement;
+    if (ways.choice == CHOICE_RANGE) {
+        add_range(tracer);
         return;
     }
-    if (verb != BLOCK_TERMINATE && verb != BLOCK_LINK)
-        add_edge(tracer, (int64_t)tracer->number + 1, false);
-    add_destinations(tracer);
+    if (ways.choice == CHOICE_COMPUTED)
+        add_edge(tracer, computed, false);
+    for (const struct way *way = ways.at; way < ways.at + ways.count; way++) {
+        if (!way->is_unused)
+            add_edge(tracer, destination(tracer, way->operand), way->is_for_others);
+    }
 }
 
 struct graph graph_build(const struct program *program, struct memory *memory)
@@ -147,14 +168,12 @@ struct graph graph_build(const struct program *program, struct memory *memory)
     graph->first_edge = memory_zeroed(memory, (size_t)count + 2, sizeof *graph->first_edge);
     graph->labels = program_labels(program, memory);
     FOR_EACH (command, &program->commands) {
-        tracer.statement = command;
-        if (command->verb == COMMAND_INTEGRATE)
-            add_destinations(&tracer);
+        if (!verb_is_block(command->verb))
+            add_edges(&tracer, command);
     }
     for (tracer.number = 1; tracer.number <= count; tracer.number++) {
         graph->first_edge[tracer.number] = graph->edges.count;
-        tracer.statement = &program->blocks.at[tracer.number - 1];
-        add_block(&tracer);
+        add_edges(&tracer, &program->blocks.at[tracer.number - 1]);
     }
     graph->first_edge[count + 1] = graph->edges.count;
     return *graph;

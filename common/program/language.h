@@ -70,12 +70,13 @@ static inline bool verb_is_block(unsigned verb)
 
 /* What an operand is for, where its role does not say. */
 enum operand_use {
-    USE_AMOUNT = 1,    /* a quantity, so a name without a value is a mistake there */
-    USE_WHOLE = 2,     /* a count, a size or a bound, of which a fraction is dropped */
-    USE_SET = 4,       /* a parameter that gets a value */
-    USE_EXIT = 8,      /* a block to which the transaction itself may go */
-    USE_SENT = 16,     /* one for copies, for those unlinked, or for new transactions */
-    USE_DISPLACED = 32 /* one for transactions that are taken from wherever they are */
+    USE_AMOUNT = 1,     /* a quantity, so a name without a value is a mistake there */
+    USE_WHOLE = 2,      /* a count, a size or a bound, of which a fraction is dropped */
+    USE_SET = 4,        /* a parameter that gets a value */
+    USE_EXIT = 8,       /* a block to which the transaction itself may go */
+    USE_SENT = 16,      /* one for copies, for those unlinked, or for new transactions */
+    USE_DISPLACED = 32, /* one for transactions that are taken from wherever they are */
+    USE_AS_SNA = 64,    /* an entity that GPSS/H may also write as its SNA, as S(NAME) */
 };
 
 struct operand_shape {

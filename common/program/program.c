@@ -1,5 +1,6 @@
 #include "common/program/program.h"
 
+#include <math.h>
 #include <string.h>
 #include <xxhash.h>
 
@@ -88,9 +89,7 @@ struct operand program_operand(const struct program *program, const struct state
 const struct instruction *program_sole_instruction(const struct program *program,
                                                    struct operand operand)
 {
-    if (operand.kind != OPERAND_BARE || operand.code.length != 2)
-        return NULL;
-    return &program->code.at[operand.code.first];
+    return operand.kind == OPERAND_BARE ? only_instruction(program, operand) : NULL;
 }
 
 uint32_t program_bare_name(const struct program *program, struct operand operand)
@@ -98,6 +97,24 @@ uint32_t program_bare_name(const struct program *program, struct operand operand
     const struct instruction *sole = program_sole_instruction(program, operand);
 
     return sole && sole->opcode == OP_NAME ? sole->name : NO_NAME;
+}
+
+double instruction_constant(const struct instruction *instruction)
+{
+    if (instruction && instruction->opcode == OP_INTEGER)
+        return (double)instruction->integer;
+    return instruction && instruction->opcode == OP_REAL ? instruction->real : NAN;
+}
+
+double operand_constant(const struct program *program, struct operand operand)
+{
+    return instruction_constant(only_instruction(program, operand));
+}
+
+double statement_constant(const struct program *program, const struct statement *statement,
+                          uint32_t index)
+{
+    return operand_constant(program, program_operand(program, statement, index));
 }
 
 unsigned instruction_pops(const struct instruction *instruction)

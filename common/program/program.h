@@ -125,11 +125,31 @@ uint32_t *program_labels(const struct program *program, struct memory *memory);
 /* An empty operand if the statement has none there. */
 struct operand program_operand(const struct program *program, const struct statement *statement,
                                uint32_t index);
+static inline bool has_operand(const struct program *program, const struct statement *statement,
+                               uint32_t index)
+{
+    return program_operand(program, statement, index).kind != OPERAND_EMPTY;
+}
+
+/* The one instruction of an operand, in parentheses or not; else null. */
+static inline const struct instruction *only_instruction(const struct program *program,
+                                                         struct operand operand)
+{
+    return operand.code.length == 2 ? &program->code.at[operand.code.first] : NULL;
+}
+
 /* The one instruction of a bare literal, name or directly addressed SNA; else null. */
 const struct instruction *program_sole_instruction(const struct program *program,
                                                    struct operand operand);
 /* The name that an operand consists of, or NO_NAME. */
 uint32_t program_bare_name(const struct program *program, struct operand operand);
+
+/* The number that an instruction pushes; NaN for any other instruction, or for null. */
+double instruction_constant(const struct instruction *instruction);
+/* The number that an operand is, in parentheses or not; else NaN. */
+double operand_constant(const struct program *program, struct operand operand);
+double statement_constant(const struct program *program, const struct statement *statement,
+                          uint32_t index);
 
 /* How many values an instruction takes off the stack. */
 unsigned instruction_pops(const struct instruction *instruction);
