@@ -1,4 +1,5 @@
-/* Tracing and debugging a simulation of gpssvm.h. */
+/* Tracing and debugging a simulation of gpssvm.h: calls that watch any VM, and then the debugger,
+ * which can also stop it, change it and take it back. */
 #ifndef GPSSVM_DEBUG_H
 #define GPSSVM_DEBUG_H
 
@@ -37,43 +38,6 @@ struct gpssvm_watch {
 
 void gpssvm_watch(struct gpssvm *handle, const struct gpssvm_watch *watch);
 
-/* Another VM with the same host and state, which watches nothing and has forgotten any error stop.
- * Null if there is no memory, or an error stop has left a state that no run can go on from. */
-struct gpssvm *gpssvm_copy(struct gpssvm *handle);
-
-/* Numbers of commands, which hold in copies and snapshots too. `end` is past the last. */
-struct gpssvm_commands {
-    uint32_t first, end;
-};
-
-/* Adds commands to the program, for gpssvm_obey; only declarations take effect now. `origin` names
- * the text in messages. */
-enum gpssvm_status gpssvm_translate(struct gpssvm *handle, const char *origin, const char *text,
-                                    struct gpssvm_commands *commands);
-
-/* What a command leaves for the debugger to do. */
-enum gpssvm_wish {
-    GPSSVM_WISH_NONE,
-    GPSSVM_WISH_STEP, /* run for `block_entries` */
-    GPSSVM_WISH_CONTINUE,
-    GPSSVM_WISH_FINISH_RUN,
-    GPSSVM_WISH_STOP_ON, /* pause when `transaction` is about to try `block`; 0 matches any */
-    GPSSVM_WISH_STOP_OFF,
-};
-
-struct gpssvm_effect {
-    enum gpssvm_wish wish;
-    bool changes_run; /* on purpose, as SHOW does not, nor STEP while the model has commands left */
-    uint64_t block_entries;
-    int64_t transaction;
-    uint32_t block;
-};
-
-/* Carries out one command at once, ahead of the model's own; one that runs the model only begins.
- * Give it a copy, and go on with that only if the call succeeds and `changes_run` is set. */
-enum gpssvm_status gpssvm_obey(struct gpssvm *handle, uint32_t command,
-                               struct gpssvm_effect *effect);
-
 /* Who moves next. Of several that are due at one time, another may turn out to go first. */
 struct gpssvm_place {
     int64_t transaction; /* 0 if both event chains are empty */
@@ -94,6 +58,8 @@ struct gpssvm_news {
 };
 
 struct gpssvm_news gpssvm_news(const struct gpssvm *handle);
+/* From 0; null past the last. It lasts until the next call that changes the VM. */
+const char *gpssvm_journal_line(const struct gpssvm *handle, uint32_t index);
 /* Writes, as text, the journal lines and the reports that have been added since, but for the
  * report of an error stop. */
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out);
@@ -128,6 +94,149 @@ struct gpssvm_subject {
 
 /* Writes a part of the present state as text, even after an error stop. It changes no result. */
 enum gpssvm_status gpssvm_list(struct gpssvm *handle, struct gpssvm_subject subject, FILE *out);
+
+/* The debugger.
+ *
+ * A request, such as gpssvm_debugger_step, only sets it a task, and interrupts any other. The host
+ * then calls gpssvm_debugger_work until that returns false, at its own pace:
+ *
+ *     gpssvm_debugger_continue(debugger);
+ *     while (gpssvm_debugger_work(debugger, 1000)) {
+ *         draw(gpssvm_debugger_vm(debugger));
+ *         if (user_wants_a_pause())
+ *             gpssvm_debugger_interrupt(debugger);
+ *     }
+ *
+ * The length of the slices changes nothing else. A session that only looks, runs and goes back ends
+ * with the very results of a plain run. */
+struct gpssvm_debugger;
+
+/* Pauses a run whenever that transaction is about to try that block. 0 matches any. */
+struct gpssvm_stop {
+    int64_t transaction;
+    uint32_t block;
+};
+
+enum gpssvm_task {
+    GPSSVM_TASK_NONE,
+    GPSSVM_TASK_BEGIN, /* the model's commands, until its first START has begun */
+    GPSSVM_TASK_RUN,
+    GPSSVM_TASK_BACK,     /* the VM repeats the past meanwhile, and is not worth showing */
+    GPSSVM_TASK_COMMANDS, /* those of a typed text that has several */
+};
+
+enum gpssvm_pause {
+    GPSSVM_PAUSE_AT_BEGINNING, /* of the model, or of a snapshot that was loaded */
+    GPSSVM_PAUSE_AT_GOAL,      /* or at the end of the model's commands */
+    GPSSVM_PAUSE_AT_STOP,
+    GPSSVM_PAUSE_AT_EARLIEST, /* state that it can go back to, which is short of the goal */
+    GPSSVM_PAUSE_INTERRUPTED,
+    GPSSVM_PAUSE_ERROR_STOP, /* see gpssvm_error_stop */
+    GPSSVM_PAUSE_REFUSED,    /* the task could not go on, as the host has just been told */
+};
+
+/* gpssvm_progress and gpssvm_place tell the rest. */
+struct gpssvm_debugger_state {
+    enum gpssvm_task task;
+    enum gpssvm_pause pause;   /* why it last paused */
+    struct gpssvm_stop met;    /* with GPSSVM_PAUSE_AT_STOP: who is about to try which block */
+    enum gpssvm_status status; /* GPSSVM_OK if no command is left, _PAUSED, or the error stop's */
+    bool can_go_back;
+    uint64_t earliest; /* the count of block entries that it can go back to */
+};
+
+enum gpssvm_refusal_kind {
+    GPSSVM_REFUSAL_OTHER,      /* such as a damaged snapshot, or no memory */
+    GPSSVM_REFUSAL_COMMAND,    /* a typed one is wrong, or has failed */
+    GPSSVM_REFUSAL_ERROR_STOP, /* after one, the run can be looked at but not changed */
+    GPSSVM_REFUSAL_BROKEN,   /* an error stop has left a state in which nothing can be evaluated */
+    GPSSVM_REFUSAL_FINISHED, /* the model has run to its end, so only a START runs it further */
+};
+
+struct gpssvm_refusal {
+    enum gpssvm_refusal_kind kind;
+    const char *message;
+    /* It reads "file:line: error: ...". One about the first line of a typed text has no place. */
+    bool has_label;
+    const struct gpssvm_failure *failure; /* if it was a VM that refused; else null */
+};
+
+/* How far the host's trace has come. The debugger only hands it back. */
+struct gpssvm_trace_mark {
+    uint64_t lines, bytes;
+};
+
+/* Any member may be zero. A callback may look at the debugger and its VM, but makes no request. */
+struct gpssvm_debug_host {
+    void *context;
+
+    /* The run has come to rest, after beginning, running or going back. Typed commands may follow,
+     * and run it again. */
+    void (*paused)(void *context, const struct gpssvm_debugger_state *state);
+    /* A request, or a part of its task, could not be done. The rest is dropped. */
+    void (*refused)(void *context, const struct gpssvm_refusal *refusal);
+    /* The results of `vm` have new journal lines or reports. For a SHOW it is a copy of the run,
+     * which lasts only for this call. */
+    void (*news)(void *context, struct gpssvm *vm, struct gpssvm_news since);
+
+    /* Asked for each state that is kept. If `is_changed`, the run from here on is a new one. */
+    struct gpssvm_trace_mark (*mark_trace)(void *context, bool is_changed);
+    /* The run has gone back to that state, and the block entries after it will be told again. */
+    void (*rewind_trace)(void *context, struct gpssvm_trace_mark mark);
+
+    /* Any clock that does not go back. States are then kept so often that a step back takes about
+     * 20 ms; without it, every 200,000 block entries. */
+    double (*seconds)(void *context);
+    /* For those states, though two are always kept. 0 means 256 MiB, or the VM's `max_memory` if
+     * that is less. */
+    size_t history_bytes;
+};
+
+/* Takes over a VM that has its model, and sets itself the task of beginning. Null if there is no
+ * memory or no model; then the VM is still the caller's. */
+struct gpssvm_debugger *gpssvm_debugger_create(struct gpssvm *vm,
+                                               const struct gpssvm_debug_host *host);
+/* With its VM. */
+void gpssvm_debugger_destroy(struct gpssvm_debugger *debugger);
+
+/* For looking, saving and writing results. Any request or slice may replace it by another. */
+struct gpssvm *gpssvm_debugger_vm(const struct gpssvm_debugger *debugger);
+struct gpssvm_debugger_state gpssvm_debugger_state(const struct gpssvm_debugger *debugger);
+
+/* Does a slice of the task: at most about so many block entries. Returns whether a task is left. */
+bool gpssvm_debugger_work(struct gpssvm_debugger *debugger, uint64_t block_entries);
+/* Drops the task, if there is one. Inside a procedure only the VM's `urge` is heard. */
+void gpssvm_debugger_interrupt(struct gpssvm_debugger *debugger);
+
+/* Runs as gpssvm_run does, or to a stop. One that the run stands at already is passed. */
+void gpssvm_debugger_run(struct gpssvm_debugger *debugger, uint64_t block_entries, double time);
+/* The same, but as GPSS's STEP and CONTINUE they also take up a run that the model has halted. */
+void gpssvm_debugger_step(struct gpssvm_debugger *debugger, uint64_t block_entries);
+void gpssvm_debugger_continue(struct gpssvm_debugger *debugger);
+/* Undoes at least so many block entries, with the changes made since. An error stop counts as one,
+ * and undoing it leads to the moment before the block that failed. */
+void gpssvm_debugger_back(struct gpssvm_debugger *debugger, uint64_t block_entries);
+
+/* Carries out GPSS commands and blocks, ahead of the model's own; one that fails changes nothing.
+ * The text is translated before this returns, under the name "prompt". */
+void gpssvm_debugger_type(struct gpssvm_debugger *debugger, const char *text);
+/* Goes on from a snapshot, with no past and the same stops. `name` stands for it in a refusal. */
+bool gpssvm_debugger_load(struct gpssvm_debugger *debugger, const char *name,
+                          const uint8_t *snapshot, size_t size);
+/* Call this after changing the VM directly, as by gpssvm_plot, or a step back would lose that. */
+void gpssvm_debugger_keep_change(struct gpssvm_debugger *debugger);
+
+/* Stops are no part of the run: they outlast going back, and are in no snapshot. A typed STOP adds
+ * or removes them too, and they may change in the middle of a task. False if there is no memory. */
+bool gpssvm_debugger_add_stop(struct gpssvm_debugger *debugger, struct gpssvm_stop stop);
+/* Removes all that the pattern matches. */
+void gpssvm_debugger_remove_stops(struct gpssvm_debugger *debugger, struct gpssvm_stop pattern);
+/* In the order of their adding. The array lasts until they change. */
+const struct gpssvm_stop *gpssvm_debugger_stops(const struct gpssvm_debugger *debugger,
+                                                size_t *count);
+
+/* In place of gpssvm_watch, for the block entries alone: the pauses are the debugger's. */
+void gpssvm_debugger_trace(struct gpssvm_debugger *debugger, const struct gpssvm_watch *watch);
 
 #ifdef __cplusplus
 }

@@ -1,17 +1,14 @@
-/* The public calls that serve traces and debuggers. */
+/* The calls of gpssvm_debug.h that look at any VM. The debugger itself is in vm/debug. */
 #include "common/base/text.h"
 #include "vm/api/handle.h"
-#include "vm/control/commands.h"
 #include "vm/model/watch.h"
 #include "vm/report/inspect.h"
 #include "vm/report/listing.h"
 #include "vm/report/write.h"
-#include "vm/snapshot/snapshot.h"
 #include "vm/state/events.h"
 
 /* The arguments and the result of any call. */
 struct call {
-    const char *origin, *text;
     uint32_t number;
     struct gpssvm_subject subject;
     FILE *out;
@@ -21,78 +18,6 @@ struct call {
 void gpssvm_watch(struct gpssvm *handle, const struct gpssvm_watch *watch)
 {
     handle->vm.watch = *watch;
-}
-
-struct copying {
-    struct gpssvm *original, *copy;
-    struct writer snapshot;
-};
-
-static void keep_bytes(void *snapshot, const uint8_t *bytes, size_t size)
-{
-    write_bytes(snapshot, bytes, size);
-}
-
-static void take_snapshot(void *context)
-{
-    struct copying *copying = context;
-
-    snapshot_write(&copying->original->vm, copying->snapshot.memory,
-                   (struct outlet){ keep_bytes, &copying->snapshot, SIZE_MAX });
-}
-
-struct gpssvm *gpssvm_copy(struct gpssvm *handle)
-{
-    struct memory scratch = { 0 };
-    struct copying copying = { handle, gpssvm_create(&handle->vm.host), { .memory = &scratch } };
-    bool is_done =
-        handle->is_loaded && copying.copy &&
-        memory_guard(&scratch, take_snapshot, &copying) == GUARD_DONE &&
-        gpssvm_restore(copying.copy, copying.snapshot.bytes, copying.snapshot.size) == GPSSVM_OK;
-
-    memory_release(&scratch);
-    if (is_done)
-        return copying.copy;
-    gpssvm_destroy(copying.copy);
-    return NULL;
-}
-
-static void translate(struct vm *vm, void *context)
-{
-    struct call *call = context;
-    struct span span = interactive_translate(vm, call->origin, call->text);
-
-    *(struct gpssvm_commands *)call->result = (struct gpssvm_commands){ span.next, span.end };
-}
-
-enum gpssvm_status gpssvm_translate(struct gpssvm *handle, const char *origin, const char *text,
-                                    struct gpssvm_commands *commands)
-{
-    return handle_request(handle, translate,
-                          &(struct call){ .origin = origin, .text = text, .result = commands });
-}
-
-static void obey(struct vm *vm, void *context)
-{
-    struct call *call = context;
-
-    *(struct gpssvm_effect *)call->result = interactive_command(vm, call->number);
-}
-
-enum gpssvm_status gpssvm_obey(struct gpssvm *handle, uint32_t command,
-                               struct gpssvm_effect *effect)
-{
-    struct vm *vm = &handle->vm;
-    uint32_t frames = vm->frames.count;
-    enum gpssvm_status status =
-        handle_request(handle, obey, &(struct call){ .number = command, .result = effect });
-
-    /* The experiment that is under way has no part in this mistake. */
-    if (status != GPSSVM_OK && frames && vm->frames.count == frames)
-        vm->message[strcspn(vm->message, "\n")] = '\0';
-    if (vm->run.is_exiting)
-        fault_refusal(vm, GPSSVM_FAILURE_REQUEST, "Exit cannot end the run from here; HALT does");
-    return status;
 }
 
 static void describe_block(struct vm *vm, void *context)
@@ -146,6 +71,11 @@ struct gpssvm_news gpssvm_news(const struct gpssvm *handle)
 {
     return (struct gpssvm_news){ handle->vm.results.journal.count,
                                  handle->vm.results.reports.count };
+}
+
+const char *gpssvm_journal_line(const struct gpssvm *handle, uint32_t index)
+{
+    return index < handle->vm.results.journal.count ? handle->vm.results.journal.at[index] : NULL;
 }
 
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out)

@@ -114,7 +114,7 @@ void checkpoint_end(struct checkpoint *checkpoint)
 static void warn_if_ahead(struct invocation *invocation, const struct known_snapshot *known,
                           const struct gpssvm_file *file)
 {
-    char whole[2 * PATH_MAX];
+    char whole[2 * PATH_SIZE];
 
     snprintf(whole, sizeof whole, "%s/%s", invocation->options->shared.files, file->path);
     if (file->size && file_facts(whole).time > known->time && !invocation->options->shared.quiet)
@@ -177,7 +177,7 @@ const char *checkpoint_write(struct gpssvm *vm, const char *path)
 
 static const char *save(struct checkpoint *checkpoint)
 {
-    struct gpssvm *vm = checkpoint->invocation->vm;
+    struct gpssvm *vm = invocation_vm(checkpoint->invocation);
 
     output_discard(&checkpoint->first);
 

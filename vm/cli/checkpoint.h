@@ -1,4 +1,5 @@
-/* When and how --checkpoint saves, and which files a snapshot may replace. */
+/* When and how --checkpoint saves, and which files a snapshot may replace. It relies on
+ * common/base/file.h, so a save that fails leaves the one before it whole. */
 #ifndef VM_CLI_CHECKPOINT_H
 #define VM_CLI_CHECKPOINT_H
 

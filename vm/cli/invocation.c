@@ -1,8 +1,6 @@
 #include "vm/cli/invocation.h"
 
-#include <unistd.h>
-
-#include "common/cli/progress.h"
+#include "common/system/process.h"
 
 void invocation_vsay(struct invocation *invocation, const char *prefix, const char *format,
                      va_list arguments)
@@ -21,9 +19,12 @@ void invocation_say(struct invocation *invocation, const char *format, ...)
     va_end(arguments);
 }
 
+/* In a replay they have been seen already. The debugger holds back only the VM's own. */
 static bool shows_notes(const struct invocation *invocation)
 {
-    return !invocation->options->shared.quiet && !invocation->is_replaying;
+    return !invocation->options->shared.quiet &&
+           !(invocation->debugger &&
+             gpssvm_debugger_state(invocation->debugger).task == GPSSVM_TASK_BACK);
 }
 
 void invocation_note(void *context, const char *text)
@@ -69,14 +70,14 @@ static struct meter_reading reading_of(const struct gpssvm *vm)
 void invocation_start_progress(struct invocation *invocation)
 {
     const struct trace *trace = &invocation->trace;
-    bool traces_to_screen = trace->output.stream && isatty(fileno(trace->output.stream));
+    bool traces_to_screen = trace->output.stream && is_terminal(trace->output.stream);
 
     if (!invocation->options->shared.quiet && !traces_to_screen)
-        meter_start(&invocation->meter, reading_of(invocation->vm), stopwatch_now());
+        meter_start(&invocation->meter, reading_of(invocation_vm(invocation)), stopwatch_now());
 }
 
 void invocation_show_progress(struct invocation *invocation, double now)
 {
     if (meter_is_due(&invocation->meter, now))
-        meter_draw(&invocation->meter, reading_of(invocation->vm), now);
+        meter_draw(&invocation->meter, reading_of(invocation_vm(invocation)), now);
 }

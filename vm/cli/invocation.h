@@ -1,4 +1,5 @@
-/* What the parts of gpssvm share, and its messages on standard error. */
+/* What the parts of gpssvm share, and its messages and progress line on standard error. It relies
+ * on common/cli. */
 #ifndef VM_CLI_INVOCATION_H
 #define VM_CLI_INVOCATION_H
 
@@ -10,15 +11,20 @@
 struct invocation {
     const struct options *options;
     struct model_file model;
-    struct gpssvm *vm;
+    struct gpssvm *vm; /* until a debugger takes it over */
+    struct gpssvm_debugger *debugger;
     struct checkpoint *checkpoint; /* once the run has begun */
-    struct timeline *timeline;     /* in the debugger */
     struct meter meter;
     struct trace trace;
-    bool is_replaying;      /* so the VM's notes have been seen already */
     enum includer includer; /* whose text is being translated */
     bool spares_files;      /* an output has turned out to be an input too, so none is replaced */
 };
+
+/* A debugger may replace it at any time. */
+static inline struct gpssvm *invocation_vm(const struct invocation *invocation)
+{
+    return invocation->debugger ? gpssvm_debugger_vm(invocation->debugger) : invocation->vm;
+}
 
 /* Prints a message, which may quote the model's own strings. */
 void invocation_say(struct invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);

@@ -1,8 +1,10 @@
-/* gpssvm. This file joins the VM to the assembler, for text that arrives at run time. */
+/* gpssvm, and what it lends the VM as its host. That includes the assembler, for text that arrives
+ * at run time. */
 #include "asm/gpssasm.h"
 #include "common/cli/signals.h"
 #include "common/cli/vm_words.h"
-#include "vm/cli/invocation.h"
+#include "vm/cli/checkpoint.h"
+#include "vm/cli/prepare.h"
 #include "vm/cli/run.h"
 
 static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)
@@ -13,7 +15,7 @@ static const char *include(void *context, const char *name, uint8_t **bytes, siz
 
     /* The model may have written it, and sees it as it sees its data. */
     if (!why && invocation->includer == INCLUDED_BY_RUN && found.is_in_run_folder)
-        return gpssvm_read_file(invocation->vm, found.path, bytes, size);
+        return gpssvm_read_file(invocation_vm(invocation), found.path, bytes, size);
     if (!why)
         why = invocation_check_input(invocation, found.whole, false);
     return why ? why : include_read(&found, bytes, size);
@@ -25,6 +27,22 @@ static bool translate(void *context, const char *dialect, const char *origin, co
     struct gpssasm_translator translator = { context, invocation_note, include };
 
     return gpssasm_translate(&translator, dialect, origin, text, image, image_size, why, why_size);
+}
+
+static void amend_snapshots(void *context, const struct gpssvm_file *file)
+{
+    struct invocation *invocation = context;
+
+    if (invocation->checkpoint)
+        checkpoint_amend(invocation->checkpoint, file);
+}
+
+static enum gpssvm_urge urge(void *context)
+{
+    (void)context;
+    return !signals_stop_request()     ? GPSSVM_GO_ON
+           : signals_stop_is_overdue() ? GPSSVM_GIVE_UP
+                                       : GPSSVM_PAUSE;
 }
 
 static enum exit_status run(const struct options *options)
@@ -40,12 +58,18 @@ static enum exit_status run(const struct options *options)
         .note = invocation_note,
         .files = options->shared.files,
         .wanted_output_file = &invocation.spares_files,
+        .before_first_write = amend_snapshots,
+        .urge = urge,
         .words = VM_OPTION_WORDS,
         .max_memory = options->shared.max_memory,
         .max_stall = options->shared.max_stall,
     };
-    enum exit_status status = run_model(&host);
+    enum exit_status status = prepare_model(&invocation, host);
 
+    if (status == EXIT_DONE)
+        status = run_model(&invocation);
+    gpssvm_destroy(invocation.vm);
+    gpssvm_debugger_destroy(invocation.debugger);
     model_file_close(&invocation.model);
     return status;
 }

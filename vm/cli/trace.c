@@ -1,12 +1,10 @@
 #include "vm/cli/trace.h"
 
 #include <ctype.h>
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
 enum { LABEL_WIDTH = 12 };
 
@@ -107,7 +105,7 @@ static void write_line(struct trace *trace, int64_t transaction, const struct gp
     printable_write(block->file, out);
     fputc('\n', out);
     if (ferror(out))
-        trace->error = errno ? errno : EIO;
+        trace->error = file_last_cause();
 }
 
 static void add_entry(void *tracer, double clock, int64_t transaction,
@@ -169,25 +167,18 @@ struct gpssvm_watch trace_watch(struct trace *trace)
                                   .until = trace->options->trace_until };
 }
 
-struct trace_place trace_tell(const struct trace *trace)
+struct gpssvm_trace_mark trace_mark(struct trace *trace, bool is_changed)
 {
-    return (struct trace_place){ trace->lines,
-                                 trace->output.temporary ? ftello(trace->output.stream) : 0 };
+    if (is_changed)
+        trace->lines_sent = trace->lines;
+    return (struct gpssvm_trace_mark){ trace->lines, (uint64_t)output_tell(&trace->output) };
 }
 
-void trace_rewind(struct trace *trace, struct trace_place place)
+void trace_rewind(struct trace *trace, struct gpssvm_trace_mark mark)
 {
-    FILE *file = trace->output.stream;
-
-    trace->lines = place.lines;
+    trace->lines = mark.lines;
     if (!trace->output.temporary || trace->error)
         return;
-    trace->lines_sent = place.lines;
-    if (fseeko(file, place.offset, SEEK_SET) != 0 || ftruncate(fileno(file), place.offset) != 0)
-        trace->error = errno;
-}
-
-void trace_branch(struct trace *trace)
-{
-    trace->lines_sent = trace->lines;
+    trace->lines_sent = mark.lines;
+    trace->error = output_rewind(&trace->output, (int64_t)mark.bytes);
 }

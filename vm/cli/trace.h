@@ -1,8 +1,6 @@
-/* --trace: a line for each block entry. */
+/* --trace: a line for each block entry. It relies on the watching of gpssvm_debug.h. */
 #ifndef VM_CLI_TRACE_H
 #define VM_CLI_TRACE_H
-
-#include <sys/types.h>
 
 #include "common/base/file.h"
 #include "common/base/text.h"
@@ -36,15 +34,9 @@ void trace_discard(struct trace *trace);
 /* What a VM must watch for the trace. */
 struct gpssvm_watch trace_watch(struct trace *trace);
 
-struct trace_place {
-    uint64_t lines;
-    off_t offset;
-};
-
-struct trace_place trace_tell(const struct trace *trace);
-/* The run has gone back. A file loses the later lines; a pipe will not get them a second time. */
-void trace_rewind(struct trace *trace, struct trace_place place);
-/* The run has been changed, so whatever follows is new. */
-void trace_branch(struct trace *trace);
+/* For a debugger's host. When the run goes back, a file loses the later lines; a pipe will not get
+ * them a second time, unless the run is changed. */
+struct gpssvm_trace_mark trace_mark(struct trace *trace, bool is_changed);
+void trace_rewind(struct trace *trace, struct gpssvm_trace_mark mark);
 
 #endif

@@ -68,12 +68,4 @@ void one_shot_run(struct vm *vm, const struct statement *statement);
 /* Removes the transaction that stood in for a missing active one, if there is one. */
 void one_shot_dismiss(struct vm *vm);
 
-/* Commands that a debugger carries out at once, ahead of the model's own. */
-
-/* Adds the text's commands to the program, without queueing them. Refuses text that is wrong. */
-struct span interactive_translate(struct vm *vm, const char *origin, const char *text);
-
-/* As gpssvm_obey describes it. */
-struct gpssvm_effect interactive_command(struct vm *vm, uint32_t index);
-
 #endif

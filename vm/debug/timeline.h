@@ -1,17 +1,24 @@
-/* The states that the debugger can go back to, as snapshots in memory.
+/* The states that the debugger can go back to, as snapshots in memory. It relies on vm/snapshot.
  *
- * A run repeats itself, so any state between two of them can be reached again. They are dense near
- * the present and sparse in the past, which makes the cost of going back follow the distance. */
-#ifndef VM_CLI_DEBUG_TIMELINE_H
-#define VM_CLI_DEBUG_TIMELINE_H
+ * A run repeats itself, so any state between two of these moments can be reached again. They are
+ * dense near the present and sparse in the past, so the cost of going back follows the distance. */
+#ifndef VM_DEBUG_TIMELINE_H
+#define VM_DEBUG_TIMELINE_H
 
-#include "vm/cli/trace.h"
+#include "vm/gpssvm_debug.h"
+
+struct snapshot {
+    uint8_t *bytes; /* from malloc; null if there was no memory */
+    size_t size;
+};
+
+/* Unlike gpssvm_save, it also takes the state after an error stop. */
+struct snapshot snapshot_take(struct gpssvm *vm);
 
 struct moment {
-    char *snapshot;
-    size_t size;
+    struct snapshot snapshot;
     uint64_t entries;
-    struct trace_place trace;
+    struct gpssvm_trace_mark trace;
     /* The user has just changed the run, so no replay leads here. */
     bool is_branch;
     uint64_t entries_before; /* that change */

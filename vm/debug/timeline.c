@@ -1,15 +1,54 @@
-#include "vm/cli/debug/timeline.h"
+#include "vm/debug/timeline.h"
 
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "vm/api/handle.h"
+#include "vm/snapshot/snapshot.h"
+
+struct taking {
+    struct vm *vm;
+    struct memory scratch; /* outside the VM's limit */
+    struct snapshot snapshot;
+};
+
+static void append_bytes(void *context, const uint8_t *bytes, size_t size)
+{
+    struct taking *taking = context;
+    uint8_t *larger = realloc(taking->snapshot.bytes, taking->snapshot.size + size);
+
+    if (!larger)
+        memory_exhausted(&taking->scratch);
+    memcpy(larger + taking->snapshot.size, bytes, size);
+    taking->snapshot = (struct snapshot){ larger, taking->snapshot.size + size };
+}
+
+static void take(void *context)
+{
+    struct taking *taking = context;
+
+    snapshot_write(taking->vm, &taking->scratch, (struct outlet){ append_bytes, taking, SIZE_MAX });
+}
+
+struct snapshot snapshot_take(struct gpssvm *vm)
+{
+    struct taking taking = { .vm = &vm->vm };
+    bool is_done = memory_guard(&taking.scratch, take, &taking) == GUARD_DONE;
+
+    memory_release(&taking.scratch);
+    if (is_done)
+        return taking.snapshot;
+    free(taking.snapshot.bytes);
+    return (struct snapshot){ 0 };
+}
 
 static bool is_crowded(const struct timeline *timeline)
 {
     size_t bytes = 0, replayable = 0;
 
     for (size_t i = 0; i < timeline->count; i++) {
-        bytes += timeline->moments[i].size;
+        bytes += timeline->moments[i].snapshot.size;
         replayable += !timeline->moments[i].is_branch;
     }
     return timeline->count > MOST_MOMENTS || replayable > MOST_REPLAYABLE_MOMENTS ||
@@ -40,28 +79,15 @@ static void forget(struct timeline *timeline, size_t index)
 {
     struct moment *moment = &timeline->moments[index];
 
-    free(moment->snapshot);
+    free(moment->snapshot.bytes);
     memmove(moment, moment + 1, (--timeline->count - index) * sizeof *moment);
-}
-
-static bool take_snapshot(struct gpssvm *vm, struct moment *moment)
-{
-    FILE *stream = open_memstream(&moment->snapshot, &moment->size);
-
-    if (!stream)
-        return false;
-
-    bool is_saved = gpssvm_save(vm, stream) == GPSSVM_OK && !ferror(stream);
-    if (fclose(stream) == 0 && is_saved)
-        return true;
-    free(moment->snapshot);
-    return false;
 }
 
 bool timeline_add(struct timeline *timeline, struct gpssvm *vm, struct moment moment)
 {
     moment.entries = gpssvm_block_entries(vm);
-    if (!take_snapshot(vm, &moment))
+    moment.snapshot = snapshot_take(vm);
+    if (!moment.snapshot.bytes)
         return false;
 
     /* Going back never finds the earlier of two at one count, but it must still know a branch. */
@@ -83,11 +109,9 @@ bool timeline_add(struct timeline *timeline, struct gpssvm *vm, struct moment mo
 void timeline_amend(struct timeline *timeline, const struct gpssvm_file *file)
 {
     for (size_t i = 0; i < timeline->count; i++) {
-        struct moment *moment = &timeline->moments[i];
-        uint8_t *bytes = (uint8_t *)moment->snapshot;
+        struct snapshot *snapshot = &timeline->moments[i].snapshot;
 
-        gpssvm_amend(&bytes, &moment->size, file);
-        moment->snapshot = (char *)bytes;
+        gpssvm_amend(&snapshot->bytes, &snapshot->size, file);
     }
 }
 

@@ -1,0 +1,112 @@
+/* What the parts of the debugger of gpssvm_debug.h share. debugger.c keeps the VM, its timeline and
+ * the stops; forward.c, backward.c and typed.c each do a kind of task, a slice at a time. They rely
+ * on the public calls, but for typed.c, which reaches into vm/control. */
+#ifndef VM_DEBUG_DEBUGGER_H
+#define VM_DEBUG_DEBUGGER_H
+
+#include "common/base/compiler.h"
+#include "vm/debug/timeline.h"
+
+/* Whichever comes first. */
+struct goal {
+    uint64_t entries; /* more; UINT64_MAX for no limit */
+    double time;
+    bool ends_with_run; /* with the START that is under way */
+};
+
+struct forward {
+    struct goal goal;
+    struct gpssvm_stop passes; /* once, as the run stands just before it */
+    bool has_begun;            /* the commands before the first block entry are done */
+    bool has_stopped;
+};
+
+/* The count of block entries does not tell where a run is, as refused attempts leave it alone. */
+struct spot {
+    uint64_t entries;
+    uint64_t attempt; /* about to be made since then, from 1; or 0 for just after the entry */
+};
+
+/* Going back is a series of replays, each from a moment to a target. */
+struct backward {
+    enum { UNDOING_ERROR_STOP, UNDOING_ENTRIES, UNDOING_OVERSHOOT } stage;
+    bool is_searching; /* the replay only finds the target of the next */
+    struct spot target, seen;
+    uint64_t entries; /* to undo, besides an error stop */
+    bool falls_short;
+};
+
+struct gpssvm_debugger {
+    struct gpssvm *vm;
+    struct gpssvm_host vm_host; /* as the host gave it; the VMs call it through the debugger */
+    struct gpssvm_debug_host host;
+    struct gpssvm_watch trace;
+    struct gpssvm_news told;
+    enum gpssvm_status failure; /* of the error stop that has ended the run; or GPSSVM_OK */
+
+    struct timeline timeline;
+    double unsaved_seconds; /* of running, since the timeline's last moment */
+    double saving_seconds;  /* that it took to save */
+
+    struct gpssvm_stop *stops; /* from malloc */
+    size_t stop_count;
+
+    enum gpssvm_task
+        task; /* never GPSSVM_TASK_COMMANDS, as those outlast the runs that they begin */
+    struct forward forward;
+    struct backward backward;
+    uint32_t next_typed, end_of_typed; /* numbers of commands, which hold in copies too */
+    enum gpssvm_pause pause;
+    struct gpssvm_stop met;
+};
+
+/* Telling the host. */
+
+/* Drops the typed commands that are left, and returns false. */
+bool debugger_refuse(struct gpssvm_debugger *debugger, struct gpssvm_refusal refusal);
+/* The same for a call that `vm` has refused. */
+bool debugger_refuse_as(struct gpssvm_debugger *debugger, const struct gpssvm *vm,
+                        struct gpssvm_refusal refusal);
+bool debugger_refuse_for_memory(struct gpssvm_debugger *debugger);
+/* False, with a refusal, after an error stop. */
+bool debugger_require_life(struct gpssvm_debugger *debugger);
+/* Ends the task. Typed commands go on only from their goal. */
+void debugger_pause(struct gpssvm_debugger *debugger, enum gpssvm_pause why);
+/* Of what `vm`, which is the debugger's or a copy, has added to the results. */
+void debugger_tell_news(struct gpssvm_debugger *debugger, struct gpssvm *vm);
+
+/* The VM and its past. */
+
+/* Destroys the present VM, and goes on with this one. */
+void debugger_adopt(struct gpssvm_debugger *debugger, struct gpssvm *vm);
+/* The same for a snapshot, whose results count as told. `name` stands for it in a refusal. */
+bool debugger_restore(struct gpssvm_debugger *debugger, const char *name, const uint8_t *snapshot,
+                      size_t size);
+/* The user has changed the run, when it had made so many block entries. */
+void debugger_branch(struct gpssvm_debugger *debugger, uint64_t entries_before);
+
+/* As gpssvm_run under that watch, and it keeps count of the time and of an error stop. */
+enum gpssvm_status debugger_run(struct gpssvm_debugger *debugger, struct gpssvm_watch watch,
+                                uint64_t entries, double time);
+/* Whether the model has run so long that the timeline should have another moment. */
+bool debugger_needs_moment(const struct gpssvm_debugger *debugger);
+/* Adds one if so. The run must stand where a count of block entries has paused it, as it would in
+ * a replay. */
+void debugger_offer_moment(struct gpssvm_debugger *debugger);
+
+bool debugger_has_stop_for(const struct gpssvm_debugger *debugger, struct gpssvm_stop attempt);
+
+/* The tasks. Each `work` does a slice. */
+
+void beginning_work(struct gpssvm_debugger *debugger, uint64_t entries);
+/* Lays the first moment. */
+void beginning_end(struct gpssvm_debugger *debugger, enum gpssvm_pause why);
+
+void forward_start(struct gpssvm_debugger *debugger, struct goal goal);
+void forward_work(struct gpssvm_debugger *debugger, uint64_t entries);
+
+void backward_work(struct gpssvm_debugger *debugger, uint64_t entries);
+
+void typed_work(struct gpssvm_debugger *debugger);
+
+#endif
