@@ -8,7 +8,8 @@
 # make fuzz       each fuzz target briefly, or for FUZZ_SECONDS; `make fuzz-NAME` runs one
 # make portable   check that builds by gcc and by clang resume each other's snapshots
 # make bench      measure speed and memory; BENCH=WORD picks rows
-# make lint       clang-format, clang-tidy, gcc's warnings and the layers; `make format` mends the layout
+# make lint       clang-format, clang-tidy, gcc's warnings, the layers, and calls to the system
+# make format     mend the layout
 # make install    into PREFIX (default /usr/local), below any DESTDIR; `make uninstall` undoes it
 # make dist       the source archive; `make check-install` installs from it and from a clone
 #

@@ -1,5 +1,6 @@
 /* The model that a program is given: reading it, assembling it if it is source text, finding the
- * files that it includes, and seeing that no output replaces any of them. For the programs only. */
+ * files that it includes, and seeing that no output replaces any of them. For the programs only.
+ * It relies on gpssasm.h, common/base/folder.h and common/cli. */
 #ifndef ASM_CLI_MODEL_FILE_H
 #define ASM_CLI_MODEL_FILE_H
 

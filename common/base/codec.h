@@ -1,5 +1,6 @@
 /* Bytes in and out, for images and snapshots: little-endian, with variable-length integers.
- * Each value has exactly one encoding, so that reading and writing again gives the same bytes. */
+ * Each value has exactly one encoding, so that reading and writing again gives the same bytes.
+ * It relies on memory.h, through whose guard a reader leaves when its bytes are wrong. */
 #ifndef COMMON_BASE_CODEC_H
 #define COMMON_BASE_CODEC_H
 

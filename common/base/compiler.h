@@ -1,4 +1,4 @@
-/* Hints to gcc and clang. None changes what the code means. */
+/* Hints to gcc and clang, none of which changes what the code means. It relies on nothing. */
 #ifndef COMMON_BASE_COMPILER_H
 #define COMMON_BASE_COMPILER_H
 

@@ -1,5 +1,5 @@
 /* The frame of images, snapshots and the files of gpssexp: a header, then tagged sections.
- * docs/image-format.md describes the bytes. */
+ * docs/image-format.md describes the bytes. It relies on codec.h. */
 #ifndef COMMON_BASE_ENVELOPE_H
 #define COMMON_BASE_ENVELOPE_H
 

@@ -1,4 +1,5 @@
-/* A list of text lines, indexed from 0. All zeros is an empty one.
+/* A list of text lines, indexed from 0. All zeros is an empty one. It relies on memory.h, and on
+ * text.h to decode a file.
  *
  * The bytes share one buffer, and the index to them is a gap buffer: any line is found at once,
  * and an insertion costs only its distance from the one before. A call that runs out of memory

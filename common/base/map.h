@@ -1,4 +1,5 @@
-/* A hash table from 64-bit keys to non-zero indices. All zeros is an empty one. */
+/* A hash table from 64-bit keys to non-zero indices. All zeros is an empty one. It relies on
+ * memory.h. */
 #ifndef COMMON_BASE_MAP_H
 #define COMMON_BASE_MAP_H
 

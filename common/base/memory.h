@@ -1,4 +1,5 @@
-/* An owner of allocations, with a limit and one way out.
+/* An owner of allocations, with a limit and one way out. It relies on malloc, and on the pages of
+ * common/system/machine.h for what is large.
  *
  * Allocation never returns null: when it fails, control leaves through the innermost
  * memory_guard, and memory_release later frees whatever was held. So callers check nothing. */

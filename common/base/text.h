@@ -1,4 +1,6 @@
-/* Makes bytes from a model safe to show: valid UTF-8 that cannot steer a terminal. */
+/* Text from outside: making it safe to show, as valid UTF-8 that cannot steer a terminal; and
+ * decoding it from other encodings. It relies on memory.h, utf8proc and common/system/encoding.h.
+ */
 #ifndef COMMON_BASE_TEXT_H
 #define COMMON_BASE_TEXT_H
 

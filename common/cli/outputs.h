@@ -1,4 +1,5 @@
-/* The files that a run writes, and the checks that they destroy nothing. */
+/* The files that a run writes, and the checks that they destroy nothing. It relies on
+ * common/base/file.h, and on envelope.h to tell what a file holds. */
 #ifndef COMMON_CLI_OUTPUTS_H
 #define COMMON_CLI_OUTPUTS_H
 

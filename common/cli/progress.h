@@ -1,3 +1,5 @@
+/* What a program does by the stopwatch while a model runs: how long it lets the model run between
+ * two looks outside, the progress line, and when it saves. It relies on common/system. */
 #ifndef COMMON_CLI_PROGRESS_H
 #define COMMON_CLI_PROGRESS_H
 

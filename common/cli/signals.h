@@ -1,10 +1,12 @@
-/* Signals only leave word here; the run acts on them between two slices. */
+/* Requests from outside to save or to stop. They only leave word here, and the run acts on them
+ * between two slices. It relies on common/system/process.h, which says what stands for each signal
+ * on a system that has none. */
 #ifndef COMMON_CLI_SIGNALS_H
 #define COMMON_CLI_SIGNALS_H
 
 #include <stdbool.h>
 
-/* From now on SIGUSR1 asks for a save, and passing a limit on file sizes is a failed write. */
+/* Goes first in main, in place of process_prepare. From now on SIGUSR1 asks for a save. */
 void signals_prepare(void);
 /* From now on SIGINT, SIGTERM and SIGHUP ask for a stop. A second one ends the process at once. */
 void signals_catch_stops(void);
@@ -17,7 +19,7 @@ int signals_stop_request(void);
 bool signals_stop_is_overdue(void);
 /* Whether SIGINT has asked for a stop. That request is then withdrawn. */
 bool signals_take_interrupt(void);
-/* While this is on, a request for a stop makes a read that is waiting fail with EINTR. */
+/* While this is on, a request for a stop makes a read that is waiting fail. */
 void signals_break_waits(bool is_on);
 
 #endif

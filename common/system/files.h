@@ -1,5 +1,5 @@
-/* The file system, one step at a time. Only common/base/file.c and folder.c put these steps
- * together; other code calls those. It relies on ISO C alone.
+/* The file system, one step at a time. common/base/file.h and folder.h put these steps together,
+ * and are what other code should try first. It relies on ISO C alone.
  *
  * Paths are UTF-8, and streams are binary. A call that can fail returns 0, or the errno value of
  * the cause. */
@@ -42,7 +42,8 @@ struct file_status {
 /* The first follows links. */
 int system_status(const char *path, struct file_status *status);
 int system_stream_status(FILE *stream, struct file_status *status);
-/* Whether there is a link at the path, of any kind that the system follows. */
+/* Whether there is a link at the path, of any kind that the system follows. The target has /
+ * between its steps. */
 bool system_read_link(const char *path, char target[PATH_SIZE]);
 /* The absolute path of a file that exists, without links, and with / between its steps. */
 int system_resolve(const char *path, char absolute[PATH_SIZE]);

@@ -1,4 +1,4 @@
-// Both headers as C++, in a program that has names which the libraries use inside.
+// Both libraries from C++, in a program that has names which the libraries use inside.
 #include <gpssasm.h>
 #include <gpssvm.h>
 

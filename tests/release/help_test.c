@@ -1,4 +1,4 @@
-/* What is made from --help and from the tables of the language, and what must keep up with them. */
+/* What is made from the tables of options and of the language, and what must keep up with it. */
 #include <criterion/criterion.h>
 #include <jansson.h>
 #include <string.h>

@@ -3,9 +3,10 @@
 # How far the analyzer follows each function. Its own default, 225000, takes three times as long.
 ANALYZER_NODES ?= 30000
 
-.PHONY: lint check-format check-layers format
+.PHONY: lint check-format check-layers check-calls format
 
-lint: check-format check-layers $(patsubst %.c,$(BUILD)/lint/%.o,$(filter %.c,$(CODE)))
+lint: check-format check-layers check-calls \
+      $(patsubst %.c,$(BUILD)/lint/%.o,$(call sources,asm/ common/ tests/ tools/ vm/))
 
 check-format: | $(AFTER_DEPS)
 	@clang-format --dry-run --Werror $(CODE)
@@ -13,6 +14,11 @@ check-format: | $(AFTER_DEPS)
 check-layers: $(call objects,$(call sources,asm/ common/ vm/))
 	@echo '  LINT  layers'
 	@tools/make/layers $(BUILD)/obj $(call sources,asm/ common/ vm/)
+
+PRODUCT_SOURCES := $(call sources,asm/ common/ tools/gpssdis/ tools/gpssexp/ vm/)
+check-calls: $(call objects,$(PRODUCT_SOURCES))
+	@echo '  LINT  calls'
+	@tools/make/calls $(BUILD)/obj $(PRODUCT_SOURCES)
 
 format: | $(AFTER_DEPS)
 	@clang-format -i $(CODE)
