@@ -59,7 +59,7 @@ bool path_has_parent(const char *path)
 
 /* From a name to a path. This follows links, and only looks. */
 
-/* The two absolute paths have no slash at their ends, so the top folder is "". */
+/* The two absolute paths have no slash at their ends, so a root is "", or "C:". */
 struct search {
     char root[PATH_SIZE], reached[PATH_SIZE];
     char ahead[PATH_SIZE], *next;
@@ -171,7 +171,9 @@ static int take_step(struct search *search, const char *step)
         struct spellings spellings = { .step = step };
 
         step_up(search);
-        system_list(*search->reached ? search->reached : "/", count_spelling, &spellings);
+        step_down(search, "."); /* without its slash, a root names no folder */
+        system_list(search->reached, count_spelling, &spellings);
+        step_up(search);
         if (spellings.count > 1)
             return FOLDER_AMBIGUOUS;
         if (!step_down(search, spellings.count ? spellings.first : step))

@@ -1,4 +1,5 @@
-/* A running mean, variance and skewness, by Welford's method, which does not cancel. */
+/* Statistics over replications: running moments, quantiles, and confidence intervals. It relies on
+ * the C library's mathematics alone. */
 #ifndef COMMON_BASE_STATISTICS_H
 #define COMMON_BASE_STATISTICS_H
 
@@ -6,7 +7,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* A value of NaN is no observation, and is left out. */
+/* A running mean, variance and skewness, by Welford's method, which does not cancel. A value of NaN
+ * is no observation, and is left out. */
 struct moments {
     uint64_t replications; /* that have been accounted for */
     uint64_t count;        /* of observations among them */

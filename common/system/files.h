@@ -24,7 +24,7 @@ const char *system_separators(void);
 /* How much of the path names the place where it starts, as "/" does; 0 if it is relative. */
 size_t system_root_length(const char *path);
 /* False for a step that means something other than the file of that name: a device in every
- * folder, a part of a file, or a second name that hides the first. */
+ * folder, a part of a file, a second name that hides the first, or several steps. */
 bool system_is_plain_step(const char *step);
 
 /* Looking */

@@ -88,7 +88,6 @@ Test(arguments, the_help_is_laid_out_from_the_table)
     cr_assert_null(strstr(help, "--rng"));
 }
 
-/* A second row would overrun the lists, and a last one WITH_NEXT would read past the table. */
 Test(arguments, no_program_has_an_option_or_a_letter_twice)
 {
     for (enum tool tool = 0; tool < TOOL_COUNT; tool++) {

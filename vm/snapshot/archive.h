@@ -4,6 +4,7 @@
 #define VM_SNAPSHOT_ARCHIVE_H
 
 #include "common/base/codec.h"
+#include "common/system/files.h"
 #include "vm/state/vm.h"
 
 /* A counter that only ever grows by one stays far below this. */
@@ -124,7 +125,7 @@ struct value archive_value(struct archive *archive, struct value value);
 const char *archive_text(struct archive *archive, const char *text, uint32_t *length);
 
 /* Null is saved as "". The sandbox checks a path whenever it is used. */
-void archive_path(struct archive *archive, const char *path, char restored[PATH_MAX]);
+void archive_path(struct archive *archive, const char *path, char restored[PATH_SIZE]);
 
 /* An entity of that class, by its id; or with `may_be_absent`, null. */
 void *archive_entity(struct archive *archive, const void *entity, enum role class,

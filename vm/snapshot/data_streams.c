@@ -1,5 +1,4 @@
 /* The data streams, and the files that the model writes (vm/model/files/written.h). */
-#include <limits.h>
 #include <string.h>
 
 #include "vm/model/files/data_stream.h"
@@ -34,7 +33,7 @@ static void archive_lines(struct archive *archive, struct lines *lines)
 
 static void archive_stream(struct archive *archive, struct data_stream *stream)
 {
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
 
     stream->error = archive_index(archive, stream->error, DATA_SEEK_NOT_OPEN + 1, "error code");
     stream->is_open = archive_bool(archive, stream->is_open);
@@ -83,7 +82,7 @@ static void archive_files(struct archive *archive, const struct carried_files *c
     for (uint32_t i = 0; i < count; i++) {
         struct gpssvm_file file =
             carried->files.at ? carried->files.at[i] : (struct gpssvm_file){ 0 };
-        char path[PATH_MAX];
+        char path[PATH_SIZE];
 
         archive_path(archive, file.path, path);
 
@@ -104,7 +103,7 @@ static void archive_patterns(struct archive *archive)
     uint32_t count = archive_count(archive, patterns->texts.count, "patterns");
 
     for (uint32_t i = 0; i < count; i++) {
-        char pattern[PATH_MAX];
+        char pattern[PATH_SIZE];
 
         archive_path(archive, archive->in ? NULL : patterns->texts.at[i], pattern);
         if (!archive->in)

@@ -149,13 +149,13 @@ const char *archive_text(struct archive *archive, const char *text, uint32_t *le
     return text;
 }
 
-void archive_path(struct archive *archive, const char *path, char restored[PATH_MAX])
+void archive_path(struct archive *archive, const char *path, char restored[PATH_SIZE])
 {
     uint32_t length = path ? (uint32_t)strlen(path) : 0;
     const char *text = archive_text(archive, path ? path : "", &length);
 
-    archive_require(archive, length < PATH_MAX, "a path is too long");
-    snprintf(restored, PATH_MAX, "%.*s", (int)length, text);
+    archive_require(archive, length < PATH_SIZE, "a path is too long");
+    snprintf(restored, PATH_SIZE, "%.*s", (int)length, text);
 }
 
 /* Equal strings are restored as one, which is pinned until all sections have been read. */
@@ -185,7 +185,7 @@ static struct value archive_data(struct archive *archive, struct value value)
     struct vm *vm = archive->vm;
     struct string_origin origin =
         archive->in ? (struct string_origin){ 0 } : string_of(vm, value).origin;
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
 
     archive_path(archive, archive->in ? NULL : vm->files.inputs.list.texts.at[origin.input - 1],
                  path);

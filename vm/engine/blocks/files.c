@@ -6,6 +6,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/base/portable.h"
 #include "common/base/text.h"
 #include "vm/engine/blocks/blocks.h"
 #include "vm/model/evaluate.h"
@@ -311,7 +312,7 @@ static bool print_item(struct list *list)
 
 static void write_lines(struct vm *vm, uint32_t file, char *text)
 {
-    for (char *line; (line = strsep(&text, "\n"));) {
+    for (char *line; (line = string_split(&text, '\n'));) {
         if (file == NO_NAME)
             journal_add(vm, "%s", line);
         else

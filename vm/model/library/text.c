@@ -1,6 +1,7 @@
 #include <string.h>
 #include <utf8proc.h>
 
+#include "common/base/portable.h"
 #include "vm/model/library/library.h"
 #include "vm/state/arithmetic.h"
 
@@ -122,7 +123,7 @@ static struct slice word(struct slice text, int64_t number)
 
 static int64_t find(struct slice needle, struct slice text)
 {
-    const char *match = memmem(text.bytes, text.size, needle.bytes, needle.size);
+    const char *match = bytes_find(text.bytes, text.size, needle.bytes, needle.size);
 
     return match ? length_of((struct slice){ text.bytes, (size_t)(match - text.bytes) }) + 1 : 0;
 }
