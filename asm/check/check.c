@@ -23,13 +23,14 @@ static void check_interval(struct checker *checker, const struct statement *bloc
     if (may_draw_no_interval(checker->program, block))
         return;
     if (spread > mean && mean >= 0)
-        warning_at(checker->assembler, operand_span(checker->assembler, block, 1),
+        warning_at(checker->assembler, MSG_NEGATIVE_TIME,
+                   operand_span(checker->assembler, block, 1),
                    "B is greater than A, so the time can be negative, which is an error stop; "
                    "the interval is A-B to A+B, here %.15g to %.15g",
                    mean - spread, mean + spread);
     else if (mean < 0 && !has_operand(checker->program, block, 1))
-        warning_at(checker->assembler, operand_span(checker->assembler, block, 0),
-                   "a negative time is an error stop");
+        warning_at(checker->assembler, MSG_NEGATIVE_TIME,
+                   operand_span(checker->assembler, block, 0), "a negative time is an error stop");
 }
 
 /* Names that look the same, but are two: one has a Cyrillic letter where the other has a Latin. */
@@ -60,7 +61,7 @@ static void warn_of_twins(struct checker *checker, uint32_t one, uint32_t other)
     struct span span = symbols[other].first;
     uint32_t line = symbols[one].first.line ? symbols[one].first.line : symbols[one].label_line;
     if (span.line && !line_has_message(assembler, span))
-        warning_at(assembler, span,
+        warning_at(assembler, MSG_LOOK_ALIKES, span,
                    "%s is not the %s of line %u: they differ in look-alike letters of the Latin "
                    "and Cyrillic alphabets",
                    unqualified(program_name(checker->program, other), ROLE_VALUE),

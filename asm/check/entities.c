@@ -79,12 +79,12 @@ static bool is_wanted(const void *context, uint32_t name)
     return (acts & wanted->acts) && !(acts & wanted->but_not);
 }
 
-/* Suggests a name of the same class to which one of `acts` is done, and none of `but_not`. */
-static const char *suggest_name(const struct checker *checker, const struct reference *reference,
-                                unsigned acts, unsigned but_not)
+/* The nearest name of the same class to which one of `acts` is done, and none of `but_not`. */
+static struct nearest nearest_name(const struct checker *checker, const struct reference *reference,
+                                   unsigned acts, unsigned but_not)
 {
     if (reference->name == NO_NAME)
-        return "";
+        return (struct nearest){ 0 };
 
     struct wanted wanted = { &checker->usage, reference->role, acts, but_not };
     const char *name = program_name(checker->program, reference->name);
@@ -94,7 +94,7 @@ static const char *suggest_name(const struct checker *checker, const struct refe
     nearest_consider_names(&nearest, checker->assembler, is_wanted, &wanted);
     if (nearest.best)
         nearest.best = unqualified(nearest.best, reference->role);
-    return suggestion(checker->assembler->memory, nearest);
+    return nearest;
 }
 
 static bool may_happen(const struct checker *checker, const struct reference *reference,
@@ -111,7 +111,7 @@ static bool check_label(struct checker *checker, const struct reference *referen
 
     if (name == NO_NAME || !checker->program->names.at[name].block)
         return false;
-    warning_at(checker->assembler, reference->span,
+    warning_at(checker->assembler, MSG_LABEL_CLASH, reference->span,
                "%s labels the block on line %u, so to use it for a %s too is an error stop; "
                "rename one of them",
                program_name(checker->program, name),
@@ -147,7 +147,7 @@ static bool check_sna_as_name(struct checker *checker, const struct reference *r
         return false;
 
     const char *written = span_text(checker->assembler, reference->span);
-    warning_at(checker->assembler, reference->span,
+    warning_at(checker->assembler, MSG_SNA_AS_NAME, reference->span,
                "%.*s is an SNA (%s), not a name, and its value is taken as the number of the %s; "
                "choose another name",
                (int)reference->span.length, written, sna_table[sna->kind].summary,
@@ -173,16 +173,22 @@ static bool check_definition(struct checker *checker, const struct reference *re
     if (!definers[reference->role] || may_happen(checker, reference, ACT_SET))
         return false;
 
-    const char *advice = suggest_name(checker, reference, ACT_SET, 0);
-    if (!*advice && checker->may_be_completed)
+    struct assembler *assembler = checker->assembler;
+    struct nearest nearest = nearest_name(checker, reference, ACT_SET, 0);
+    if (!nearest.best && checker->may_be_completed)
         return false;
-    if (!*advice && reference->is_whole_matrix)
-        advice = memory_format(checker->assembler->memory, "; a savevalue is set by INITIAL X$%s",
-                               program_name(checker->program, reference->name));
-    if (!*advice && is_type_of_parameter(checker, reference))
-        advice = "; it is a parameter's type only in GPSS/H (--dialect h)";
-    warning_at(checker->assembler, reference->span, "no %s command defines %s%s",
-               definers[reference->role], describe(checker, reference), advice);
+    warning_at(assembler, MSG_UNDEFINED_ENTITY, reference->span, "no %s command defines %s",
+               definers[reference->role], describe(checker, reference));
+    if (nearest.best)
+        suggest(assembler, nearest, reference->span);
+    else if (reference->is_whole_matrix)
+        message_append(assembler,
+                       memory_format(assembler->memory, "; a savevalue is set by INITIAL X$%s",
+                                     program_name(checker->program, reference->name)));
+    else if (is_type_of_parameter(checker, reference))
+        message_append(assembler, memory_format(assembler->memory,
+                                                "; it is a parameter's type only in GPSS/H (%s)",
+                                                dialect_choice(assembler, DIALECT_H)));
     return true;
 }
 
@@ -192,9 +198,11 @@ static bool check_pairs(struct checker *checker, const struct reference *referen
         if (pair->role != reference->role || !(reference->acts & pair->act) ||
             may_happen(checker, reference, pair->needs_one_of))
             continue;
-        warning_at(checker->assembler, reference->span, "there is no %s for %s, so %s%s",
-                   pair->opposite, describe(checker, reference), pair->consequence,
-                   suggest_name(checker, reference, pair->needs_one_of, pair->act));
+        warning_at(checker->assembler, MSG_NO_OPPOSITE, reference->span,
+                   "there is no %s for %s, so %s", pair->opposite, describe(checker, reference),
+                   pair->consequence);
+        suggest(checker->assembler, nearest_name(checker, reference, pair->needs_one_of, pair->act),
+                reference->span);
         return true;
     }
     return false;
@@ -205,12 +213,15 @@ static bool check_parameter(struct checker *checker, const struct reference *ref
     if (!(reference->acts & ACT_READ) || reference->identity == IDENTITY_UNKNOWN ||
         may_happen(checker, reference, ACT_SET))
         return false;
-    warning_at(checker->assembler, reference->span, "nothing sets %s, so %s%s",
-               describe(checker, reference),
-               checker->assembler->traits->parameters_start_at_0
-                   ? "it reads as 0"
-                   : "to read it is an error stop (with --dialect pc, parameters start at 0)",
-               suggest_name(checker, reference, ACT_SET, 0));
+
+    const char *consequence = "it reads as 0";
+    if (!checker->assembler->traits->parameters_start_at_0)
+        consequence = memory_format(checker->assembler->memory,
+                                    "to read it is an error stop (with %s, parameters start at 0)",
+                                    dialect_choice(checker->assembler, DIALECT_PC));
+    warning_at(checker->assembler, MSG_UNSET_PARAMETER, reference->span, "nothing sets %s, so %s",
+               describe(checker, reference), consequence);
+    suggest(checker->assembler, nearest_name(checker, reference, ACT_SET, 0), reference->span);
     return true;
 }
 
@@ -244,15 +255,16 @@ static bool check_idle(struct checker *checker, const struct reference *referenc
                            usage->value_uses[reference->name]))
         return false;
 
-    const char *advice = suggest_name(checker, reference, CHANGES, 0);
-    if (!*advice && (may_be_changed || (is_stored && checker->may_be_completed)))
+    struct nearest nearest = nearest_name(checker, reference, CHANGES, 0);
+    if (!nearest.best && (may_be_changed || (is_stored && checker->may_be_completed)))
         return false;
-    warning_at(checker->assembler, reference->span, "there is no %s for %s, so it %s%s",
-               changers[reference->role], describe(checker, reference),
+    warning_at(checker->assembler, MSG_IDLE_ENTITY, reference->span,
+               "there is no %s for %s, so it %s", changers[reference->role],
+               describe(checker, reference),
                is_stored                          ? "is always 0"
                : reference->role == ROLE_FACILITY ? "is always idle"
-                                                  : "is always empty",
-               advice);
+                                                  : "is always empty");
+    suggest(checker->assembler, nearest, reference->span);
     return true;
 }
 

@@ -35,10 +35,10 @@ static void follow_destination(struct flow *flow, const struct statement *statem
     if (isnan(number))
         flow->has_hidden_ways = true;
     else if (number < 1 || number > program->blocks.count)
-        warning_at(assembler, span, "there is no block %.15g: the model has %u", number,
-                   program->blocks.count);
+        warning_at(assembler, MSG_UNKNOWN_LABEL, span, "there is no block %.15g: the model has %u",
+                   number, program->blocks.count);
     else if (is_source(&program->blocks.at[(uint32_t)number - 1]))
-        warning_at(assembler, span,
+        warning_at(assembler, MSG_ENTERS_GENERATE, span,
                    "this is a GENERATE, which no transaction may enter; label the block after it");
     else
         reach(flow, (uint32_t)number - 1);
@@ -54,7 +54,7 @@ static void follow_to_next(struct flow *flow, uint32_t block)
         reach(flow, next);
         return;
     }
-    warning_at(assembler, assembler->block_spans.at[block],
+    warning_at(assembler, MSG_NO_WAY_ON, assembler->block_spans.at[block],
                "a transaction that goes on from here %s, which is an error stop; is a TERMINATE "
                "or a TRANSFER missing?",
                next < program->blocks.count ? "enters a GENERATE"
@@ -142,8 +142,8 @@ static void warn_of_unreached(const struct flow *flow, uint32_t first, uint32_t 
         reason = ": the model has no GENERATE";
     else if (first == 0 && is_source(&program->blocks.at[end]))
         reason = ": transactions start at the GENERATE below, and move down";
-    warning_at(assembler, assembler->block_spans.at[first], "nothing can reach this block%s%s",
-               others, reason);
+    warning_at(assembler, MSG_UNREACHABLE, assembler->block_spans.at[first],
+               "nothing can reach this block%s%s", others, reason);
 }
 
 static void check_reach(const struct flow *flow)
@@ -180,7 +180,8 @@ static void check_start(const struct flow *flow)
     FOR_EACH (command, &checker->program->commands) {
         if (command->verb != COMMAND_START)
             continue;
-        warning_at(checker->assembler, operand_span(checker->assembler, command, 0),
+        warning_at(checker->assembler, MSG_ENDLESS_RUN,
+                   operand_span(checker->assembler, command, 0),
                    "nothing counts this down, so the run cannot finish; a transaction must reach "
                    "a TERMINATE with an operand, as in TERMINATE 1");
         return;
@@ -195,7 +196,8 @@ static void check_transfer(struct checker *checker, const struct statement *bloc
     if (block->verb == BLOCK_TRANSFER && block->operand_count > OPERAND_D &&
         mode.kind != OPERAND_KEYWORD)
         warning_at(
-            checker->assembler, operand_span(checker->assembler, block, OPERAND_D),
+            checker->assembler, MSG_SURPLUS_OPERAND,
+            operand_span(checker->assembler, block, OPERAND_D),
             "only TRANSFER ALL uses operand D; a fraction is written with a point, as in 0.5");
     if (!lacks_destination(checker->program, block))
         return;
@@ -207,10 +209,12 @@ static void check_transfer(struct checker *checker, const struct statement *bloc
     bool is_name =
         program_bare_name(checker->program, program_operand(checker->program, block, 0)) != NO_NAME;
     const char *written = span_text(checker->assembler, span);
-    warning_at(checker->assembler, span,
+    warning_at(checker->assembler, MSG_NO_DESTINATION, span,
                "this is read as a probability, and the TRANSFER leads only to the next block; a "
                "destination follows a comma, as in TRANSFER ,%.*s",
                is_name ? (int)span.length : (int)sizeof "Label", is_name ? written : "Label");
+    if (is_name)
+        offer_fix(checker->assembler, span, ",%.*s", (int)span.length, written);
 }
 
 static bool can_refuse_entry(const struct program *program, const struct statement *block)
@@ -239,7 +243,8 @@ static void check_held_arrivals(struct checker *checker)
 
         if (block[-1].verb == BLOCK_GENERATE && has_operand(program, block - 1, 0) &&
             statement_constant(program, block - 1, 0) != 0 && can_refuse_entry(program, block))
-            warning_at(checker->assembler, checker->assembler->block_spans.at[next - 1],
+            warning_at(checker->assembler, MSG_HELD_ARRIVALS,
+                       checker->assembler->block_spans.at[next - 1],
                        "while the %s below refuses entry, this GENERATE holds back its next "
                        "arrival; a QUEUE or an ADVANCE 0 between them keeps arrivals coming",
                        verb_table[block->verb].name);

@@ -161,20 +161,30 @@ static bool has_value(const void *assembler, uint32_t name)
     return symbol->is_assigned && !symbol->is_automatic;
 }
 
-static const char *advice_on(struct checker *checker, uint32_t name)
+/* Ends the message about a name without a value, which is somewhere in the span. */
+static void advise_on(struct checker *checker, uint32_t name, struct span span)
 {
     struct assembler *assembler = checker->assembler;
     const char *text = program_name(checker->program, name);
     const char *sna = reading_sna(checker, name);
     struct nearest nearest = nearest_to(text);
 
-    if (sna)
-        return memory_format(assembler->memory, "; did you mean %s?", sna);
+    if (sna) {
+        struct span word = find_word(assembler, text, span);
+
+        message_append(assembler, memory_format(assembler->memory, "; did you mean %s?", sna));
+        if (word.length)
+            offer_fix(assembler, word, "%.*s%.*s%s", (int)strcspn(sna, "$(") + 1, sna,
+                      (int)word.length, span_text(assembler, word), assembler->gpssh ? ")" : "");
+        return;
+    }
     nearest_consider_names(&nearest, assembler, has_value, assembler);
-    if (nearest.best || assembler->gpssh)
-        return suggestion(assembler->memory, nearest);
-    return memory_format(assembler->memory, "; give it one with EQU, or write V$%s, X$%s or FN$%s",
-                         text, text, text);
+    suggest(assembler, nearest, span);
+    if (!nearest.best && !assembler->gpssh)
+        message_append(assembler,
+                       memory_format(assembler->memory,
+                                     "; give it one with EQU, or write V$%s, X$%s or FN$%s", text,
+                                     text, text));
 }
 
 static const char *consequence_of(const struct checker *checker, const struct instruction *use)
@@ -245,7 +255,10 @@ static const char *foreign_meaning(const struct checker *checker, const struct s
                              text + 1);
     if (statement->verb == COMMAND_TABLE && (word_is(&word, "IA") || word_is(&word, "RT")))
         return "a mode of TABLE only in GPSS/360";
-    return gpssh_owns_attribute(&word, TOKEN_END) ? "an SNA only in GPSS/H (--dialect h)" : NULL;
+    if (!gpssh_owns_attribute(&word, TOKEN_END))
+        return NULL;
+    return memory_format(checker->assembler->memory, "an SNA only in GPSS/H (%s)",
+                         dialect_choice(checker->assembler, DIALECT_H));
 }
 
 static void check_name(struct checker *checker, const struct statement *statement, uint32_t index,
@@ -264,13 +277,16 @@ static void check_name(struct checker *checker, const struct statement *statemen
     const char *meaning = foreign_meaning(checker, statement, name);
     bool is_token = !is_needed && is_old_constant(program_name(checker->program, name)) &&
                     checker->usage.value_uses[name] == (VALUE_STORED | VALUE_COMPARED);
-    if (meaning && !may_be_entity && !is_token)
-        warning_at(assembler, span, "%s is %s; here it is a name without a value, so %s",
+    if (meaning && !may_be_entity && !is_token) {
+        warning_at(assembler, MSG_OTHER_DIALECT, span,
+                   "%s is %s; here it is a name without a value, so %s",
                    program_name(checker->program, name), meaning, consequence_of(checker, use));
-    else if (is_needed && (is_label || !checker->may_be_completed || reading_sna(checker, name)))
-        warning_at(assembler, span, "nothing gives %s a value, so %s%s",
-                   program_name(checker->program, name), consequence_of(checker, use),
-                   advice_on(checker, name));
+    } else if (is_needed &&
+               (is_label || !checker->may_be_completed || reading_sna(checker, name))) {
+        warning_at(assembler, MSG_NO_VALUE, span, "nothing gives %s a value, so %s",
+                   program_name(checker->program, name), consequence_of(checker, use));
+        advise_on(checker, name, span);
+    }
 }
 
 static void check_block_name(struct checker *checker, uint32_t name, struct span span)
@@ -281,10 +297,11 @@ static void check_block_name(struct checker *checker, uint32_t name, struct span
         checker->makes_commands)
         return;
 
-    const char *advice = suggest_label(assembler, name);
-    if (*advice || !checker->may_be_completed)
-        warning_at(assembler, span, "no block has the label %s%s",
-                   program_name(checker->program, name), advice);
+    struct nearest nearest = nearest_label(assembler, name);
+    if (!nearest.best && checker->may_be_completed)
+        return;
+    warning_at(assembler, MSG_UNKNOWN_LABEL, span, "no block has the label %s", nearest.word);
+    suggest(assembler, nearest, span);
 }
 
 static void check_operand(struct checker *checker, const struct statement *statement,
@@ -314,7 +331,8 @@ static void check_equ(struct checker *checker, const struct statement *command)
     uint32_t name = program_bare_name(program, program_operand(program, command, 0));
 
     if (program->names.at[name].block)
-        warning_at(checker->assembler, operand_span(checker->assembler, command, 0),
+        warning_at(checker->assembler, MSG_LABEL_CLASH,
+                   operand_span(checker->assembler, command, 0),
                    "%s labels the block on line %u, so to give it a value is an error stop",
                    program_name(program, name), checker->assembler->symbols.at[name].label_line);
 }
@@ -351,7 +369,8 @@ void check_late_settings(struct checker *checker)
             late = command;
         } else if (defined_role(command->verb) == ROLE_NONE) {
             if (late && command->verb == COMMAND_START)
-                warning_at(checker->assembler, operand_span(checker->assembler, late, 0),
+                warning_at(checker->assembler, MSG_LATE_SETTING,
+                           operand_span(checker->assembler, late, 0),
                            "this %s comes after the last START, so that run does not see it; move "
                            "it up",
                            verb_table[late->verb].name);

@@ -261,6 +261,7 @@ static enum exit_status assemble(struct model_file *model)
         .path = strcmp(model->path, "-") == 0 ? "<stdin>" : model->path,
         .dialect = model->options->dialect,
         .encoding = model->options->encoding,
+        .words = ASM_OPTION_WORDS,
         .context = model,
         .message = print_message,
         .include = include_for_source,

@@ -4,9 +4,17 @@
 #ifndef ASM_CLI_MODEL_FILE_H
 #define ASM_CLI_MODEL_FILE_H
 
+#include "asm/gpssasm.h"
 #include "common/base/folder.h"
 #include "common/base/memory.h"
 #include "common/cli/shared_options.h"
+
+/* The programs' options, as the assembler's messages name them. */
+#define ASM_OPTION_WORDS                                               \
+    ((struct gpssasm_words){ .dialect = "--dialect",                   \
+                             .encoding = "--encoding",                 \
+                             .report_file = "the option -o of gpssvm", \
+                             .setting = "gpssvm's --set" })
 
 /* The caller fills in the first two, and leaves the rest zero. It must not move once it is open. */
 struct model_file {

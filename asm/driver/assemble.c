@@ -29,8 +29,16 @@ struct job {
     bool has_h_by_end;          /* SIMULATE and END are the only evidence of GPSS/H */
 
     struct problem problem; /* why the work was abandoned */
+    enum message_code problem_code;
+    bool wants_image;
     struct writer image;
 };
+
+static _Noreturn void refuse_job(struct job *job, enum message_code code, const char *text)
+{
+    job->problem_code = code;
+    refuse(job->assembler.memory, &job->problem, "%s", text);
+}
 
 /* Starts afresh. */
 static void outline_as(struct job *job, enum dialect dialect)
@@ -51,6 +59,7 @@ static void outline_as(struct job *job, enum dialect dialect)
     assembler->calls.count = 0;
     assembler->procedure_snas.count = 0;
     assembler->names_searched = 0;
+    assembler->occurrences.count = 0;
     program_free(&assembler->program);
     outline_in(assembler, dialect);
 }
@@ -63,15 +72,16 @@ static void translate_as_world_after_all(struct job *job, struct verdict verdict
     outline_as(job, DIALECT_WORLD);
     translate_outlined(assembler);
     if (verdict.ground == GROUND_END)
-        warning_at(assembler, assembler->clues.end,
+        warning_at(assembler, MSG_DIALECT_DOUBT, assembler->clues.end,
                    "SIMULATE and END suggest GPSS/H, but line %u is GPSS World's, so the model is "
                    "read as that; if that is meant, remove the END",
                    modern.line);
     else if (has_errors(assembler) && modern.length && modern.source < assembler->sources.count)
-        note_at(assembler, modern,
-                "GPSS/PC lacks this, so the model is read as GPSS World's despite its %s; "
-                "--dialect pc overrides that",
-                verdict.ground == GROUND_LENGTH ? "SIMULATE" : "line numbers");
+        note_at(assembler, MSG_DIALECT_DOUBT, modern,
+                "GPSS/PC lacks this, so the model is read as GPSS World's despite its %s; %s "
+                "overrides that",
+                verdict.ground == GROUND_LENGTH ? "SIMULATE" : "line numbers",
+                dialect_choice(assembler, DIALECT_PC));
     if (!assembler->clues.modern.length && verdict.dialect == DIALECT_PC)
         assembler->clues.modern = modern;
 }
@@ -102,11 +112,12 @@ static void explain_errors(struct job *job)
     struct output_text output = find_output(assembler);
 
     if (output.is_whole_file)
-        refuse(assembler->memory, &job->problem, "this is %s, not a model", output.kind);
+        refuse_job(job, MSG_PASTED_OUTPUT,
+                   memory_format(assembler->memory, "this is %s, not a model", output.kind));
     if (output.kind) {
         messages_keep(assembler, job->messages_from_reading);
-        error_at(assembler, output.heading, "this is %s, not part of the model; remove it",
-                 output.kind);
+        error_at(assembler, MSG_PASTED_OUTPUT, output.heading,
+                 "this is %s, not part of the model; remove it", output.kind);
     } else if (!assembler->options->skips_checks) {
         suggest_dialect(assembler, job->text_as_read, job->has_h_by_end);
     }
@@ -119,8 +130,9 @@ static enum dialect given_dialect(struct job *job)
     enum dialect dialect = DIALECT_WORLD;
 
     if (name && !dialect_from_name(name, &dialect))
-        refuse(memory, &job->problem, "there is no dialect '%s'; use world, pc or h",
-               printable_copy(memory, name));
+        refuse_job(job, MSG_UNKNOWN_DIALECT,
+                   memory_format(memory, "there is no dialect '%s'; use world, pc or h",
+                                 printable_copy(memory, name)));
     return dialect;
 }
 
@@ -133,7 +145,7 @@ static void assemble(void *context)
     const char *refusal = read_source(assembler, options->path, job->source, job->source_size);
 
     if (refusal)
-        refuse(assembler->memory, &job->problem, "%s", refusal);
+        refuse_job(job, MSG_UNREADABLE, refusal);
     job->messages_from_reading = assembler->messages.count;
     job->bytes_from_reading = assembler->source_bytes;
     job->text_as_read = assembler->sources.at[0];
@@ -147,23 +159,26 @@ static void assemble(void *context)
         explain_errors(job);
     if (!options->commands_only && !has_errors(assembler) && !assembler->clauses.count &&
         !assembler->program.procedures.count)
-        error_at(assembler, (struct span){ 0 },
+        error_at(assembler, MSG_EMPTY_MODEL, (struct span){ 0 },
                  job->source_size ? "the model is empty: it has no block or command"
                                   : "the file is empty");
     if (!options->commands_only && !options->skips_checks && !has_errors(assembler))
         check_model(assembler);
 
     messages_deliver(assembler);
-    if (has_errors(assembler))
+    occurrences_deliver(assembler);
+    if (has_errors(assembler) || !job->wants_image)
         return;
     list_files(assembler);
     program_verify(&assembler->program, &job->problem);
     image_write(&assembler->program, &job->image);
 }
 
-static enum gpssasm_status fail(const struct gpssasm_options *options, const char *text)
+static enum gpssasm_status fail(const struct gpssasm_options *options, enum message_code code,
+                                const char *text)
 {
-    struct gpssasm_message message = { GPSSASM_ERROR, options->path, .text = text };
+    struct gpssasm_message message = { GPSSASM_ERROR, options->path, message_codes[code],
+                                       .text = text };
 
     if (options->message)
         options->message(options->context, &message);
@@ -175,12 +190,15 @@ static enum gpssasm_status run(struct job *job, uint8_t **image, size_t *image_s
     enum guard_result result = memory_guard(job->assembler.memory, assemble, job);
 
     if (result == GUARD_ABANDONED)
-        return fail(job->assembler.options, job->problem.text);
+        return fail(job->assembler.options, job->problem_code, job->problem.text);
     if (result == GUARD_DONE && has_errors(&job->assembler))
         return GPSSASM_WRONG_MODEL;
-    *image = result == GUARD_DONE ? malloc(job->image.size) : NULL;
-    if (!*image)
-        return fail(job->assembler.options, "out of memory");
+    if (result == GUARD_DONE && !image)
+        return GPSSASM_OK;
+    if (result == GUARD_DONE)
+        *image = malloc(job->image.size);
+    if (result != GUARD_DONE || !*image)
+        return fail(job->assembler.options, MSG_OUT_OF_MEMORY, "out of memory");
     memcpy(*image, job->image.bytes, job->image.size);
     *image_size = job->image.size;
     return GPSSASM_OK;
@@ -192,14 +210,21 @@ enum gpssasm_status gpssasm_assemble(const uint8_t *source, size_t source_size,
 {
     struct memory memory = { 0 };
     struct job job = {
-        .assembler = { .memory = &memory, .options = options, .program.memory = &memory },
+        .assembler = { .memory = &memory,
+                       .options = options,
+                       .program.memory = &memory,
+                       .lists_names = options->name != NULL },
         .source = source,
         .source_size = source_size,
+        .problem_code = MSG_LIMIT, /* for which alone the image of a right model is refused */
+        .wants_image = image != NULL,
         .image.memory = &memory,
     };
 
-    *image = NULL;
-    *image_size = 0;
+    if (image) {
+        *image = NULL;
+        *image_size = 0;
+    }
 
     void *locale = plain_locale_enter();
     enum gpssasm_status status = run(&job, image, image_size);
@@ -260,6 +285,7 @@ bool gpssasm_translate(const struct gpssasm_translator *translator, const char *
         .path = origin,
         .dialect = dialect,
         .commands_only = true,
+        .words = translator->words,
         .context = &translation,
         .message = take_message,
         .include = include,

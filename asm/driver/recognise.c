@@ -60,7 +60,7 @@ struct verdict recognise_dialect(struct assembler *assembler)
         word_fold(&name, span_text(assembler, clues->declared), clues->declared.length);
         if (dialect_from_name(name.latin, &verdict.dialect))
             return verdict;
-        warning_at(assembler, clues->declared,
+        warning_at(assembler, MSG_UNKNOWN_DIALECT, clues->declared,
                    "this is ignored, since the dialects are world, pc and h");
     }
     if (assembler->sources.at[0].is_saved_model)
@@ -97,16 +97,16 @@ void warn_of_line_numbers(struct assembler *assembler)
     if (!numbered)
         return;
     if (assembler->program.dialect == DIALECT_PC && unnumbered)
-        warning_at(assembler, unnumbered->verb_span,
+        warning_at(assembler, MSG_DIALECT_DOUBT, unnumbered->verb_span,
                    "this block has no line number, and keeps its place; the model is read as "
                    "GPSS/PC's, unless a line '; dialect: world' says otherwise");
     else if (assembler->program.dialect == DIALECT_WORLD && unnumbered &&
              !assembler->clues.modern.length && !assembler->clues.has_modern_verb)
-        warning_at(assembler, numbered->verb_span,
+        warning_at(assembler, MSG_DIALECT_DOUBT, numbered->verb_span,
                    "only some blocks have line numbers; the model is read as GPSS World's, unless "
                    "a line '; dialect: pc' says otherwise");
     else if (assembler->program.dialect == DIALECT_WORLD && early && !unnumbered)
-        warning_at(assembler, early->verb_span,
+        warning_at(assembler, MSG_DIALECT_DOUBT, early->verb_span,
                    "the model is read as GPSS World's, which ignores line numbers, so %.15g stays "
                    "after %.15g",
                    early->number, highest);
@@ -166,17 +166,18 @@ void suggest_dialect(struct assembler *assembler, struct source text, bool has_h
 
         struct trial trial = try_dialect(assembler, text, dialect);
         if (trial.is_clean)
-            options = memory_format(assembler->memory, "%s%s--dialect %s", options,
-                                    *options ? " or " : "", dialect_table[dialect].name);
+            options = memory_format(assembler->memory, "%s%s%s", options, *options ? " or " : "",
+                                    dialect_choice(assembler, dialect));
         if (dialect == DIALECT_WORLD && has_h_by_end &&
             trial.errors < assembler->message_counts[GPSSASM_ERROR])
-            note_at(assembler, after_all,
+            note_at(assembler, MSG_DIALECT_DOUBT, after_all,
                     "SIMULATE and END mark this as a model of GPSS/H; if it is GPSS World's, "
                     "remove the END");
     }
     if (*options)
-        note_at(assembler, after_all, "the model is read as %s's; with %s it has no errors",
-                assembler->traits->title, options);
+        note_at(assembler, MSG_DIALECT_DOUBT, after_all,
+                "the model is read as %s's; with %s it has no errors", assembler->traits->title,
+                options);
 }
 
 /* A simulator's output, given in place of a model or pasted below one.
@@ -187,9 +188,8 @@ void suggest_dialect(struct assembler *assembler, struct source text, bool has_h
 static const char *kind_at(const struct assembler *assembler, struct span span)
 {
     const char *text = assembler->sources.at[span.source].text;
-    const char *previous_end = memrchr(text, '\n', span.offset);
 
-    return output_kind(assembler->memory, previous_end ? previous_end + 1 : text);
+    return output_kind(line_start(text, text + span.offset));
 }
 
 static bool follows_model(const struct assembler *assembler, struct span heading)

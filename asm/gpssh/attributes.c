@@ -151,8 +151,9 @@ bool at_entity_as_sna(const struct parser *parser, enum role role)
 static void emit_number(struct parser *parser, struct class class, int64_t number)
 {
     if (number < 1 || number > LARGEST_TYPED_NUMBER)
-        syntax_error(parser, parser->previous, "a %s number must be between 1 and %d",
-                     role_names[class.role], LARGEST_TYPED_NUMBER);
+        syntax_error(parser, MSG_BAD_NUMBER, parser->previous,
+                     "a %s number must be between 1 and %d", role_names[class.role],
+                     LARGEST_TYPED_NUMBER);
     if (class.role != ROLE_BLOCK)
         reserve_number(front_of(parser), class, number);
     emit_integer(parser, range_start(class.range) + number);
@@ -186,8 +187,12 @@ void h_entity(struct parser *parser, struct class class)
 
 const char *parse_ampervariable_name(struct parser *parser)
 {
+    struct span start = parser->token.span;
+
     expect(parser, TOKEN_AMPERSAND, "an ampervariable, such as &I");
     expect(parser, TOKEN_WORD, "a name after '&'");
+    if (span_end(start) == parser->previous.offset)
+        note_name(parser->assembler, span_since(parser, start), "ampervariable", NAME_USED);
     return memory_format(parser->assembler->memory, "&%s",
                          folded_name(front_of(parser), parser->previous));
 }
@@ -203,10 +208,10 @@ static struct attribute parse_ampervariable(struct parser *parser)
     struct attribute found = { .sna = has_index ? SNA_MX : SNA_X, .class.range = meaning.range };
 
     if (!meaning.range && !is_fragment(front))
-        syntax_error(parser, span_since(parser, start),
+        syntax_error(parser, MSG_UNKNOWN_NAME, span_since(parser, start),
                      "%s must be declared above its first use, by INTEGER or REAL", text);
     if (meaning.range && meaning.is_array != has_index)
-        syntax_error(parser, span_since(parser, start),
+        syntax_error(parser, MSG_SUBSCRIPTS, span_since(parser, start),
                      has_index ? "%s is not an array" : "%s is an array, and needs an index", text);
     found.class.role = meaning.range ? sna_table[found.sna].subject : ROLE_VALUE;
     found.type = meaning.range ? type_of_class(found.class) : TYPE_UNKNOWN;
@@ -385,7 +390,8 @@ uint32_t parse_counter(struct parser *parser)
     uint32_t first = parser->program->code.count;
 
     if (parse_ampervariable(parser).sna != SNA_X)
-        syntax_error(parser, span_since(parser, start), "an array cannot count a loop");
+        syntax_error(parser, MSG_SUBSCRIPTS, span_since(parser, start),
+                     "an array cannot count a loop");
     take_sole_instruction(parser, first, &name);
     return name.name;
 }

@@ -145,7 +145,7 @@ static void parse_operand(struct draft *draft)
     else if (!shape->required)
         add_operand(draft, (struct field){ .span = parser->token.span });
     else
-        syntax_error(parser, span_at_hand(parser),
+        syntax_error(parser, MSG_MISSING_OPERAND, span_at_hand(parser),
                      "the %s is missing, and a blank ends the operands; %s",
                      role_names[shape->role],
                      describe_form(parser->assembler->memory, draft->statement.verb));
@@ -178,7 +178,8 @@ void parse_row(struct draft *draft)
     while (accept(parser, TOKEN_COMMA))
         continue;
     if (parser->token.kind != TOKEN_END)
-        syntax_error(parser, parser->token.span, "there are too many operands; %s",
+        syntax_error(parser, MSG_SURPLUS_OPERAND, parser->token.span,
+                     "there are too many operands; %s",
                      describe_form(parser->assembler->memory, draft->statement.verb));
 }
 
@@ -198,7 +199,8 @@ void parse_generate(struct draft *draft)
     enum range range;
 
     if (is_fragment(front_of(parser)))
-        syntax_error(parser, verb, "GENERATE cannot be added to a simulation that exists");
+        syntax_error(parser, MSG_ONLY_IN_MODEL, verb,
+                     "GENERATE cannot be added to a simulation that exists");
     parse_listed_operands(draft);
     while (accept(parser, TOKEN_COMMA)) {
         bool has_type = find_suffix(parser, &range);
@@ -211,7 +213,8 @@ void parse_generate(struct draft *draft)
     }
     if (!has_operand(parser->program, &draft->statement, 0) &&
         !has_operand(parser->program, &draft->statement, 3))
-        syntax_error(parser, verb, "GENERATE needs an interval (A) or a limit (D)");
+        syntax_error(parser, MSG_MISSING_OPERAND, verb,
+                     "GENERATE needs an interval (A) or a limit (D)");
     end_statement(draft);
 }
 

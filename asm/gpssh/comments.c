@@ -44,8 +44,8 @@ void warn_of_cut_operands(struct assembler *assembler, struct span operands)
     assembler->clues.has_guess |= comment.length && strchr("+-#/@^", *text) && text[1] != *text;
     if (comment.length && (end[-1] == ',' || *text == ',' ||
                            (text == end + 1 && (continues_expression(text) ||
-                                                is_plus_or_minus(text) || is_lone_number(text)))))
-        warning_at(assembler, comment,
+                                                plus_or_minus_size(text) || is_lone_number(text)))))
+        warning_at(assembler, MSG_COMMENT, comment,
                    "this is read as a comment, since in GPSS/H a blank ends the operands; remove "
                    "the blank, or put ';' before a comment");
 }
@@ -115,7 +115,7 @@ static void settle(struct front *front, struct h_clause *clause, unsigned usual_
     if (could_be_operands && (!is_prose || clause->column <= usual_column))
         return;
     if (could_be_operands || (usually_has_some && !is_prose))
-        warning_at(front->assembler, clause->operands,
+        warning_at(front->assembler, MSG_COMMENT, clause->operands,
                    "this is read as a comment, since it starts beyond column %d; move an operand "
                    "to the left, or put ';' before a comment",
                    LAST_OPERAND_COLUMN);

@@ -56,12 +56,12 @@ static struct nest *innermost(struct draft *draft, bool is_loop)
     struct span verb = draft->clause->verb_span;
 
     if (!front->nests.count)
-        syntax_error(&draft->parser, verb, "this %s has no %s", front->clause->verb.name,
-                     is_loop ? "DO" : "IF");
+        syntax_error(&draft->parser, MSG_UNMATCHED, verb, "this %s has no %s",
+                     front->clause->verb.name, is_loop ? "DO" : "IF");
 
     struct nest *nest = vector_last(&front->nests);
     if (nest->is_loop != is_loop)
-        syntax_error(&draft->parser, verb, "the %s on line %u needs its %s first",
+        syntax_error(&draft->parser, MSG_UNMATCHED, verb, "the %s on line %u needs its %s first",
                      is_loop ? "IF" : "DO", nest->span.line, is_loop ? "ENDIF" : "ENDDO");
     return nest;
 }
@@ -127,7 +127,8 @@ void parse_do(struct draft *draft)
     if (accept(parser, TOKEN_COMMA))
         nest->step = parse_bound(draft, "step");
     if (instruction_constant(&nest->step) == 0)
-        syntax_error(parser, parser->previous, "with a step of 0 the loop would never end");
+        syntax_error(parser, MSG_WRONG_OPERAND, parser->previous,
+                     "with a step of 0 the loop would never end");
     set_counter(draft, nest->counter, start);
 
     uint32_t first = emit_counter(parser, nest->counter, OP_SUBTRACT, last);
@@ -164,8 +165,8 @@ static struct nest *end_branch(struct draft *draft)
     struct nest *nest = innermost(draft, false);
 
     if (nest->has_else)
-        syntax_error(&draft->parser, draft->clause->verb_span, "the IF on line %u has had its ELSE",
-                     nest->span.line);
+        syntax_error(&draft->parser, MSG_UNMATCHED, draft->clause->verb_span,
+                     "the IF on line %u has had its ELSE", nest->span.line);
 
     struct jump leap = add_jump(draft, (struct field){ 0 });
     vector_push(front->assembler->memory, &front->leaps, leap);
@@ -204,6 +205,7 @@ struct field parse_statement_label(struct draft *draft)
     struct jump jump;
 
     expect(parser, TOKEN_WORD, "the label of a control statement");
+    note_name(parser->assembler, parser->previous, "statement", NAME_USED);
 
     struct field field = distance_field(parser, &jump);
     jump.word = word_index(front, folded_name(front, jump.span));
@@ -222,8 +224,10 @@ void declare_statement_label(struct front *front, struct span label)
     const char *text = folded_name(front, label);
     struct meaning *meaning = meaning_of(front, text);
 
+    note_name(front->assembler, label, "statement", NAME_DEFINED);
     if (meaning->command)
-        error_at(front->assembler, label, "%s already labels a control statement", text);
+        error_at(front->assembler, MSG_DEFINED_TWICE, label,
+                 "%s already labels a control statement", text);
     meaning->command = next_command(front) + 1;
 }
 
@@ -231,7 +235,7 @@ void declare_statement_label(struct front *front, struct span label)
 void parse_period(struct draft *draft)
 {
     if (draft->parser.token.kind != TOKEN_END)
-        syntax_error(&draft->parser, draft->parser.token.span,
+        syntax_error(&draft->parser, MSG_UNSUPPORTED, draft->parser.token.span,
                      "a list of what %s spares is not supported; a comment here starts with '*'",
                      draft->verb->name);
     end_statement(draft);
@@ -242,15 +246,16 @@ void finish_control(struct draft *draft)
     struct front *front = front_of(&draft->parser);
 
     FOR_EACH (nest, &front->nests)
-        error_at(front->assembler, nest->span, "this %s has no %s", nest->is_loop ? "DO" : "IF",
-                 nest->is_loop ? "ENDDO" : "ENDIF");
+        error_at(front->assembler, MSG_UNMATCHED, nest->span, "this %s has no %s",
+                 nest->is_loop ? "DO" : "IF", nest->is_loop ? "ENDDO" : "ENDIF");
     FOR_EACH (jump, &front->gotos) {
         uint32_t command = front->meanings.at[jump->word].command;
 
         if (command)
             land(front, *jump, command - 1);
         else
-            error_at(front->assembler, jump->span, "no control statement has the label %s",
+            error_at(front->assembler, MSG_UNKNOWN_LABEL, jump->span,
+                     "no control statement has the label %s",
                      program_name(&front->words, jump->word));
     }
     /* A jump must land on a command, and must not be the last. */

@@ -16,8 +16,10 @@ void parse_declarations(struct draft *draft)
         const char *text = parse_ampervariable_name(parser);
         struct meaning *meaning = meaning_of(front, text);
 
+        refine_last_name(parser->assembler, span_since(parser, start), NULL, NAME_DEFINED);
         if (meaning->range)
-            syntax_error(parser, span_since(parser, start), "%s is declared already", text);
+            syntax_error(parser, MSG_DEFINED_TWICE, span_since(parser, start),
+                         "%s is declared already", text);
         meaning->range = range;
         meaning->is_array = accept(parser, TOKEN_OPEN);
         begin_statement(draft, COMMAND_DECLARE);
@@ -39,7 +41,7 @@ static void add_initial(struct draft *draft, struct target target, struct field 
     begin_statement(draft, COMMAND_INITIAL);
     draft->statement.mode = (uint8_t)initial_mode(target.sna);
     if (!draft->statement.mode)
-        syntax_error(&draft->parser, target.entity.span,
+        syntax_error(&draft->parser, MSG_NOT_ASSIGNABLE, target.entity.span,
                      "a control statement sets only ampervariables, savevalues, matrix elements "
                      "and logic switches");
     add_operand(draft, target.entity);
@@ -61,7 +63,7 @@ static enum verb storing_block(struct parser *parser, struct target target)
     case SNA_PR:
         return BLOCK_PRIORITY;
     default:
-        syntax_error(parser, target.entity.span,
+        syntax_error(parser, MSG_NOT_ASSIGNABLE, target.entity.span,
                      "BLET sets only ampervariables, parameters, savevalues, matrix elements "
                      "and PR");
     }
@@ -106,7 +108,7 @@ static struct series series_between(struct parser *parser, struct field first, s
 
     if (!(count >= 1 && count <= MOST_IN_RANGE &&
           operand_constant(parser->program, last.operand) < 0x1p53))
-        syntax_error(parser, span_since(parser, first.span),
+        syntax_error(parser, MSG_BAD_RANGE, span_since(parser, first.span),
                      "a range goes up from one number to another, and holds at most %d",
                      MOST_IN_RANGE);
     return (struct series){ first, (int64_t)count };
@@ -128,7 +130,7 @@ static struct series parse_entities(struct parser *parser, struct target first)
 
     struct target last = parse_target(parser, true);
     if (last.sna != first.sna)
-        syntax_error(parser, last.entity.span, "a range stays within one class");
+        syntax_error(parser, MSG_BAD_RANGE, last.entity.span, "a range stays within one class");
 
     struct series series = series_between(parser, first.entity, last.entity);
     int64_t number = (int64_t)operand_constant(parser->program, first.entity.operand);
@@ -157,7 +159,8 @@ static void parse_initial_item(struct draft *draft)
     struct parser *parser = &draft->parser;
 
     if (parser->token.kind == TOKEN_AMPERSAND)
-        syntax_error(parser, parser->token.span, "an ampervariable is set by LET");
+        syntax_error(parser, MSG_NOT_ASSIGNABLE, parser->token.span,
+                     "an ampervariable is set by LET");
 
     struct target target = parse_target(parser, true);
     struct series entities = parse_entities(parser, target);
@@ -171,13 +174,14 @@ static void parse_initial_item(struct draft *draft)
         close_bracket(parser, TOKEN_CLOSE, "')' after the column");
     }
     if (rows.count * columns.count > MOST_IN_RANGE)
-        syntax_error(parser, target.entity.span, "a range holds at most %d elements",
+        syntax_error(parser, MSG_BAD_RANGE, target.entity.span, "a range holds at most %d elements",
                      MOST_IN_RANGE);
     if (accept(parser, TOKEN_COMMA))
         value = value_field(parser, TYPE_UNKNOWN);
     warn_of_truncation(parser, value, target.class);
     if (value.operand.code.length > 2 && entities.count * rows.count * columns.count > 1)
-        syntax_error(parser, value.span, "a range takes one number or SNA as its value");
+        syntax_error(parser, MSG_BAD_RANGE, value.span,
+                     "a range takes one number or SNA as its value");
     for (int64_t i = 0; i < entities.count * rows.count * columns.count; i++) {
         target.entity = member_of(parser, entities, i % entities.count);
         target.row = member_of(parser, rows, i / columns.count % rows.count);
@@ -204,17 +208,18 @@ static void add_label(struct draft *draft, struct class class)
     struct scanner scanner = { .text = front->code, .offset = label.offset };
 
     if (!label.length)
-        syntax_error(parser, draft->clause->verb_span, "%s needs a name or a number before it",
-                     draft->verb->name);
+        syntax_error(parser, MSG_MISSING_LABEL, draft->clause->verb_span,
+                     "%s needs a name or a number before it", draft->verb->name);
 
     struct token token = scan(&scanner);
     if (token.kind == TOKEN_WORD) {
         add_operand(draft, name_field(parser, mention_name(front, label, class)));
+        refine_last_name(parser->assembler, label, NULL, NAME_DEFINED);
         return;
     }
     if (token.integer < 1 || token.integer > LARGEST_TYPED_NUMBER)
-        syntax_error(parser, label, "a %s number must be between 1 and %d", role_names[class.role],
-                     LARGEST_TYPED_NUMBER);
+        syntax_error(parser, MSG_BAD_NUMBER, label, "a %s number must be between 1 and %d",
+                     role_names[class.role], LARGEST_TYPED_NUMBER);
     reserve_number(front, class, token.integer);
     add_operand(draft, integer_field(parser, range_start(class.range) + token.integer));
 }
@@ -228,14 +233,19 @@ static void parse_storage_item(struct draft *draft)
 
     struct target target = parse_target(parser, true);
     if (target.sna != SNA_S)
-        syntax_error(parser, target.entity.span, "expected a storage, as in S(NAME)");
+        syntax_error(parser, MSG_WRONG_OPERAND, target.entity.span,
+                     "expected a storage, as in S(NAME)");
+
+    if (program_bare_name(parser->program, target.entity.operand) != NO_NAME)
+        refine_last_name(parser->assembler, target.entity.span, NULL, NAME_DEFINED);
 
     struct series storages = parse_entities(parser, target);
     expect(parser, TOKEN_COMMA, "',' and the capacity");
 
     struct field capacity = value_field(parser, TYPE_UNKNOWN);
     if (capacity.operand.code.length > 2 && storages.count > 1)
-        syntax_error(parser, capacity.span, "a range takes one number or SNA as its value");
+        syntax_error(parser, MSG_BAD_RANGE, capacity.span,
+                     "a range takes one number or SNA as its value");
     for (int64_t i = 0; i < storages.count; i++) {
         begin_statement(draft, COMMAND_STORAGE);
         add_operand(draft, member_of(parser, storages, i));
@@ -285,7 +295,8 @@ static void refuse_table_modes(struct parser *parser)
     struct parser ahead = *parser;
 
     if ((accept_word(&ahead, "IA") || accept_word(&ahead, "RT")) && ahead.token.kind == TOKEN_COMMA)
-        syntax_error(parser, parser->token.span, "IA and RT tables are not supported");
+        syntax_error(parser, MSG_UNSUPPORTED, parser->token.span,
+                     "IA and RT tables are not supported");
 }
 
 void parse_definition(struct draft *draft)

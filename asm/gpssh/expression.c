@@ -67,11 +67,13 @@ static enum type parse_bare_name(struct parser *parser)
     token_word(parser, parser->token, &word);
     if (next.kind == TOKEN_OPEN && word_library(&word)) {
         note_modern(parser->assembler, span);
-        syntax_error(parser, span, "%s belongs to GPSS World (--dialect world), not to GPSS/H",
-                     library_table[word_library(&word)].spelling);
+        syntax_error(parser, MSG_OTHER_DIALECT, span, "%s, not to GPSS/H",
+                     belongs_to(parser->assembler, library_table[word_library(&word)].spelling,
+                                DIALECT_WORLD));
     }
     if (next.kind == TOKEN_OPEN)
-        syntax_error(parser, span, "%s is no SNA or function that is supported", word.text);
+        syntax_error(parser, MSG_UNKNOWN_PROCEDURE, span,
+                     "%s is no SNA or function that is supported", word.text);
     advance(parser);
     emit_name(parser, mention_name(front, span, front->context), NAME_ASSIGNED);
     if (front->context.range) {
@@ -146,8 +148,8 @@ static const struct binary *operator_at_hand(struct parser *parser)
 
     if (kind == TOKEN_HASH || kind == TOKEN_BACKSLASH || kind == TOKEN_CARET) {
         note_modern(parser->assembler, parser->token.span);
-        syntax_error(parser, parser->token.span,
-                     "this operator belongs to GPSS World (--dialect world); GPSS/H has + - * / @");
+        syntax_error(parser, MSG_OTHER_DIALECT, parser->token.span, "%s; GPSS/H has + - * / @",
+                     belongs_to(parser->assembler, "this operator", DIALECT_WORLD));
     }
     /* The sign of ASSIGN 1+,5, and the end of an item of a list. */
     if (((kind == TOKEN_PLUS || kind == TOKEN_MINUS) && next == TOKEN_COMMA) ||

@@ -84,7 +84,7 @@ void warn_of_truncation(struct parser *parser, struct field value, struct class 
         return;
 
     bool is_ampervariable = class.range >= TYPE_COUNT;
-    warning_at(parser->assembler, value.span,
+    warning_at(parser->assembler, MSG_LOST_FRACTION, value.span,
                "%s holds whole numbers, so %.15g counts as %.15g; %s keeps the fraction",
                is_ampervariable ? "INTEGER" : class_prefix(class.role, class.range), code->real,
                trunc(code->real) + 0,

@@ -26,14 +26,17 @@ void parse_filedef(struct draft *draft)
     struct span label = draft->clause->label;
 
     if (!label.length || is_digit(front->code[label.offset]))
-        syntax_error(parser, draft->clause->verb_span, "FILEDEF needs a name before it");
+        syntax_error(parser, MSG_MISSING_LABEL, draft->clause->verb_span,
+                     "FILEDEF needs a name before it");
+    note_name(parser->assembler, label, "file", NAME_DEFINED);
 
     const char *path = h_string(parser);
     const char *text = file_word(front, label);
     if (!*path)
-        syntax_error(parser, parser->previous, "the path is empty");
+        syntax_error(parser, MSG_WRONG_OPERAND, parser->previous, "the path is empty");
     if (parser->token.kind == TOKEN_COMMA)
-        syntax_error(parser, parser->token.span, "options of FILEDEF are not supported");
+        syntax_error(parser, MSG_UNSUPPORTED, parser->token.span,
+                     "options of FILEDEF are not supported");
     add_filedef(draft, program_word(front, text), path);
     if (meaning_of(front, text)->is_defined || is_fragment(front))
         end_statement(draft);
@@ -45,6 +48,7 @@ void parse_filedef(struct draft *draft)
 static uint32_t parse_file_name(struct parser *parser)
 {
     expect(parser, TOKEN_WORD, "the name of a file, as FILEDEF gives it");
+    note_name(parser->assembler, parser->previous, "file", NAME_USED);
     return program_word(front_of(parser), file_word(front_of(parser), parser->previous));
 }
 
@@ -84,7 +88,7 @@ static void parse_option(struct draft *draft, struct options *options, bool read
     } else if (reads && word_is(&word, "ERR")) {
         options->at_error = parse_exit(draft);
     } else {
-        syntax_error(parser, span, "the options here are %s",
+        syntax_error(parser, MSG_WRONG_OPERAND, span, "the options here are %s",
                      reads ? "FILE=, END= and ERR=" : "FILE= and LINES=");
     }
 }
@@ -133,7 +137,7 @@ static void parse_input_item(struct draft *draft)
     struct target target = parse_target(parser, false);
 
     if (target.sna != SNA_X && target.sna != SNA_MX && target.sna != SNA_P)
-        syntax_error(parser, target.entity.span,
+        syntax_error(parser, MSG_NOT_ASSIGNABLE, target.entity.span,
                      "only ampervariables, savevalues, matrix elements and parameters can be read");
     add_operand(draft, keyword_field(target.sna == SNA_P ? KEYWORD_P : initial_mode(target.sna)));
     add_operand(draft, target.entity);
@@ -213,7 +217,7 @@ static void parse_output(struct draft *draft, const char *picture)
     add_operand(draft, string_field(parser, picture));
     if (parser->token.kind != TOKEN_END) {
         if (!strchr(picture, '*'))
-            syntax_error(parser, parser->token.span,
+            syntax_error(parser, MSG_PICTURE, parser->token.span,
                          "the picture has no field of '*' for this; LINES= says how long it is");
         parse_items(draft, parse_output_item);
     }
@@ -239,9 +243,10 @@ void parse_getlist(struct draft *draft)
     struct options options = parse_options(draft, true);
 
     if (options.file.operand.kind == OPERAND_EMPTY)
-        syntax_error(parser, draft->clause->verb_span,
+        syntax_error(parser, MSG_UNSUPPORTED, draft->clause->verb_span,
                      "reading from the terminal is not supported, as a run could not be repeated; "
-                     "name a file with FILE=, or use LET and gpssvm's --set");
+                     "name a file with FILE=, or use LET and %s",
+                     host_words(parser->assembler).setting);
     add_operand(draft, options.file);
     add_operand(draft, options.at_end);
     add_operand(draft, options.at_error);

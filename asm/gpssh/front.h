@@ -57,9 +57,20 @@ struct class
 /* What is known of a value before it is computed. */
 enum type { TYPE_INTEGER, TYPE_REAL, TYPE_UNKNOWN };
 
+/* Text that ends in NUL, and where each of its bytes was written in the source. */
+struct traced {
+    const char *text;
+    const uint32_t *origins; /* null for the source itself */
+};
+
+static inline uint32_t origin_of(struct traced traced, const char *at)
+{
+    return traced.origins ? traced.origins[at - traced.text] : (uint32_t)(at - traced.text);
+}
+
 /* What a word stands for, besides entities. */
 struct meaning {
-    const char *macro;     /* its body */
+    struct traced macro;   /* its body */
     uint32_t command;      /* 1 + the index of the one that it labels, or 0 */
     enum range range;      /* of an ampervariable; RANGE_USUAL if it is not declared */
     bool is_array;         /* of an ampervariable */
@@ -149,9 +160,14 @@ void warn_of_cut_operands(struct assembler *assembler, struct span operands);
 
 /* macro.c */
 
-/* The body with the arguments, which commas part, in place of #A to #Z. Null if it would be longer
- * than `most`. */
-char *expand_macro(struct memory *memory, const char *body, const char *arguments, size_t most);
+/* A copy of so many bytes, from that offset on. */
+struct traced traced_copy(struct memory *memory, struct traced from, uint32_t offset,
+                          uint32_t length);
+void traced_free(struct memory *memory, struct traced traced);
+/* The body with the arguments, which commas part, in place of #A to #Z. Its text is null if it
+ * would be longer than `most`. */
+struct traced expand_macro(struct memory *memory, struct traced body, struct traced arguments,
+                           size_t most);
 
 /* names.c */
 

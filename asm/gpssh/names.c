@@ -40,7 +40,8 @@ const char *folded_name(struct front *front, struct span span)
 
     word_fold(&word, span_text(front->assembler, span), span.length);
     if (word.length > LONGEST_NAME)
-        error_at(front->assembler, span, "a name may have at most %d bytes", LONGEST_NAME);
+        error_at(front->assembler, MSG_LIMIT, span, "a name may have at most %d bytes",
+                 LONGEST_NAME);
     return memory_copy(front->assembler->memory, word.text, word.length);
 }
 
@@ -60,6 +61,8 @@ uint32_t mention_name(struct front *front, struct span span, struct class class)
         front->assembler->symbols.at[mention.name].first = span;
     }
     meaning->is_listed = true;
+    note_name(front->assembler, span, class.role == ROLE_VALUE ? NULL : role_names[class.role],
+              NAME_USED);
     return mention.name;
 }
 
@@ -124,11 +127,12 @@ void parse_equivalence(struct draft *draft)
     struct span label = draft->clause->label;
 
     if (!label.length || is_digit(front->code[label.offset]))
-        syntax_error(parser, draft->clause->verb_span, "%s needs a name before it",
-                     front->clause->verb.name);
+        syntax_error(parser, MSG_MISSING_LABEL, draft->clause->verb_span,
+                     "%s needs a name before it", front->clause->verb.name);
 
     const char *text = folded_name(front, label);
     uint32_t name = program_word(front, text);
+    note_name(front->assembler, label, role_names[ROLE_VALUE], NAME_DEFINED);
     add_operand(draft, name_field(parser, name));
     if (is_fragment(front)) {
         add_operand(draft, value_field(parser, TYPE_UNKNOWN));
@@ -136,7 +140,7 @@ void parse_equivalence(struct draft *draft)
         return;
     }
     if (meaning_of(front, text)->count || parser->program->names.at[name].block)
-        syntax_error(parser, label, "%s has a value already", text);
+        syntax_error(parser, MSG_DEFINED_TWICE, label, "%s has a value already", text);
 
     int64_t sign = accept(parser, TOKEN_MINUS) ? -1 : 1;
     struct token value = parser->token;
@@ -205,8 +209,8 @@ static void fix_numbers(struct front *front, int64_t *numbers)
         if (mention->class.role == ROLE_VALUE || !is_equated(front, mention))
             continue;
         if (meaning->number < 1 || meaning->number > LARGEST_TYPED_NUMBER) {
-            error_at(front->assembler, mention->span, "the value of this name cannot number a %s",
-                     role_names[mention->class.role]);
+            error_at(front->assembler, MSG_BAD_NUMBER, mention->span,
+                     "the value of this name cannot number a %s", role_names[mention->class.role]);
             continue;
         }
         numbers[i] = meaning->number;
@@ -273,19 +277,22 @@ static void give_value(struct draft *draft, const struct mention *mention)
 
     if (may_label_block(assembler, mention->name))
         return;
-    if (!number && strcmp(text, "XN1") == 0)
-        note_modern(assembler, mention->span);
-    if (number)
+    if (number) {
         add_to_prologue(draft, COMMAND_EQU, mention, number);
-    else if (strcmp(text, "XN1") == 0)
-        error_at(assembler, mention->span,
-                 "XN1 belongs to GPSS World (--dialect world); GPSS/H writes XID1");
-    else if (is_old_constant(text))
-        error_at(assembler, mention->span, "%s is GPSS/360's way to write a constant; write %s",
-                 text, text + 1);
-    else
-        error_at(assembler, mention->span, "%s is no block label and names nothing else%s", text,
-                 suggest_label(assembler, mention->name));
+    } else if (strcmp(text, "XN1") == 0) {
+        note_modern(assembler, mention->span);
+        error_at(assembler, MSG_OTHER_DIALECT, mention->span, "%s; GPSS/H writes XID1",
+                 belongs_to(assembler, text, DIALECT_WORLD));
+        offer_fix(assembler, mention->span, "XID1");
+    } else if (is_old_constant(text)) {
+        error_at(assembler, MSG_OTHER_DIALECT, mention->span,
+                 "%s is GPSS/360's way to write a constant; write %s", text, text + 1);
+        offer_fix(assembler, mention->span, "%s", text + 1);
+    } else {
+        error_at(assembler, MSG_UNKNOWN_NAME, mention->span,
+                 "%s is no block label and names nothing else", text);
+        suggest(assembler, nearest_label(assembler, mention->name), mention->span);
+    }
     assembler->symbols.at[mention->name].is_assigned = true;
     assembler->symbols.at[mention->name].is_automatic = true;
 }

@@ -20,6 +20,7 @@ enum {
 
 /* The source, or an expansion. All lines of an expansion count as that of the call. */
 struct input {
+    struct traced whole;
     const char *rest;
     uint32_t line;
     unsigned depth;
@@ -42,15 +43,18 @@ static bool is_blank(char byte)
     return byte == ' ' || byte == '\t';
 }
 
-static void append(struct outliner *outliner, char byte)
+static void append(struct outliner *outliner, char byte, uint32_t origin)
 {
     struct memory *memory = outliner->assembler->memory;
+    struct source *source = &outliner->assembler->sources.at[0];
 
+    source->origins.count = outliner->shown.count; /* a continued line takes its end back */
+    vector_push(memory, &source->origins, origin);
     vector_reserve(memory, &outliner->shown, 2);
     vector_reserve(memory, &outliner->code, 2);
     outliner->shown.at[outliner->shown.count++] = outliner->code.at[outliner->code.count++] = byte;
     outliner->shown.at[outliner->shown.count] = outliner->code.at[outliner->code.count] = '\0';
-    outliner->assembler->sources.at[0].text = outliner->shown.at;
+    source->text = outliner->shown.at;
 }
 
 /* Passes a line, and returns its length. */
@@ -74,15 +78,15 @@ static void copy_line(struct outliner *outliner, struct input *input)
         const char *next = at + character.size;
 
         if (character.code == '\t' || plain_sign(character.code) != ' ') {
-            while (at < next)
-                append(outliner, *at++);
+            for (; at < next; at++)
+                append(outliner, *at, origin_of(input->whole, at));
         } else if (!is_zero_width(character.code) ||
                    (isalnum((uint8_t)*vector_last(&outliner->shown)) && isalnum((uint8_t)*next))) {
-            append(outliner, ' ');
+            append(outliner, ' ', origin_of(input->whole, at));
         }
         at = next;
     }
-    append(outliner, '\n');
+    append(outliner, '\n', origin_of(input->whole, at));
 }
 
 /* The size of the character, if it stands for that plain sign; else 0. */
@@ -136,11 +140,6 @@ static struct span field_from(const struct outliner *outliner, uint32_t at)
 
     span.length = (uint32_t)strcspn(outliner->shown.at + span.offset, " \t\n,;");
     return span;
-}
-
-static uint32_t span_end(struct span span)
-{
-    return span.offset + span.length;
 }
 
 static unsigned column_of(const struct outliner *outliner, uint32_t offset)
@@ -353,7 +352,7 @@ static const char *read_picture(struct outliner *outliner, struct input *input, 
         const char *start = input->rest;
 
         if (!*start) {
-            error_at(outliner->assembler, verb,
+            error_at(outliner->assembler, MSG_PICTURE, verb,
                      "the text ends before the last line of the picture");
             break;
         }
@@ -378,11 +377,14 @@ static struct meaning *macro_named(struct outliner *outliner, const struct h_cla
 
     if (clause->clause.label.length) {
         read_field(outliner, clause->clause.label, &word);
-        if (word.length)
+        if (word.length) {
+            note_name(outliner->assembler, clause->clause.label, "macro",
+                      clause->verb.layout == LAYOUT_MACRO ? NAME_USED : NAME_DEFINED);
             return meaning_of(outliner->front, word.text);
+        }
     }
-    error_at(outliner->assembler, clause->clause.verb_span, "%s needs the macro's name before it",
-             clause->verb.name);
+    error_at(outliner->assembler, MSG_MISSING_LABEL, clause->clause.verb_span,
+             "%s needs the macro's name before it", clause->verb.name);
     return NULL;
 }
 
@@ -393,7 +395,7 @@ static void define_macro(struct outliner *outliner, struct input *input,
     const char *body = input->rest;
 
     while (*input->rest) {
-        size_t length = (size_t)(input->rest - body);
+        uint32_t length = (uint32_t)(input->rest - body);
 
         begin_line(outliner, input);
 
@@ -401,10 +403,12 @@ static void define_macro(struct outliner *outliner, struct input *input,
         if (verb.layout != LAYOUT_END_MACRO || outliner->shown.at[outliner->line_start] == '*')
             continue;
         if (meaning)
-            meaning->macro = memory_copy(outliner->assembler->memory, body, length);
+            meaning->macro = traced_copy(outliner->assembler->memory, input->whole,
+                                         (uint32_t)(body - input->whole.text), length);
         return;
     }
-    error_at(outliner->assembler, clause->clause.verb_span, "this macro has no ENDMACRO");
+    error_at(outliner->assembler, MSG_UNMATCHED, clause->clause.verb_span,
+             "this macro has no ENDMACRO");
 }
 
 static void call_macro(struct outliner *outliner, struct input *input,
@@ -417,32 +421,34 @@ static void call_macro(struct outliner *outliner, struct input *input,
 
     if (!meaning)
         return;
-    if (!meaning->macro) {
-        error_at(assembler, label, "no STARTMACRO above defines the macro %.*s", (int)label.length,
-                 span_text(assembler, label));
+    if (!meaning->macro.text) {
+        error_at(assembler, MSG_UNKNOWN_NAME, label, "no STARTMACRO above defines the macro %.*s",
+                 (int)label.length, span_text(assembler, label));
         return;
     }
 
     warn_of_cut_operands(assembler, operands);
 
-    char *arguments =
-        memory_copy(assembler->memory, span_text(assembler, operands), operands.length);
-    char *text = NULL;
-    outliner->expanded += strlen(meaning->macro) + CALL_COST;
+    struct traced shown = { outliner->shown.at, assembler->sources.at[0].origins.at };
+    struct traced arguments =
+        traced_copy(assembler->memory, shown, operands.offset, operands.length);
+    struct traced expansion = { 0 };
+    outliner->expanded += strlen(meaning->macro.text) + CALL_COST;
     if (input->depth < MOST_MACRO_DEPTH && outliner->expanded < MOST_EXPANDED_BYTES)
-        text = expand_macro(assembler->memory, meaning->macro, arguments,
-                            MOST_EXPANDED_BYTES - outliner->expanded);
-    memory_free(assembler->memory, arguments);
-    if (!text) {
-        error_at(assembler, label,
+        expansion = expand_macro(assembler->memory, meaning->macro, arguments,
+                                 MOST_EXPANDED_BYTES - outliner->expanded);
+    traced_free(assembler->memory, arguments);
+    if (!expansion.text) {
+        error_at(assembler, MSG_LIMIT, label,
                  "macros may nest %d deep and expand to %d MiB; does this one call itself?",
                  MOST_MACRO_DEPTH, MOST_EXPANDED_BYTES >> 20);
         outliner->has_ended = true;
         return;
     }
-    outliner->expanded += strlen(text);
-    outline_input(outliner, (struct input){ text, label.line, input->depth + 1 });
-    memory_free(assembler->memory, text);
+    outliner->expanded += strlen(expansion.text);
+    outline_input(outliner,
+                  (struct input){ expansion, expansion.text, label.line, input->depth + 1 });
+    traced_free(assembler->memory, expansion);
 }
 
 static void refuse_verb(struct outliner *outliner, const struct h_clause *clause)
@@ -456,19 +462,35 @@ static void refuse_verb(struct outliner *outliner, const struct h_clause *clause
     if (clause->verb.layout == LAYOUT_FOREIGN)
         note_modern(assembler, span);
     if (clause->verb.layout == LAYOUT_REFUSED)
-        error_at(assembler, span, "GPSS/H's %.*s statement is not supported", (int)span.length,
-                 written);
+        error_at(assembler, MSG_UNSUPPORTED, span, "GPSS/H's %.*s statement is not supported",
+                 (int)span.length, written);
     else if (clause->verb.layout == LAYOUT_FOREIGN)
-        error_at(assembler, span, "%s belongs to GPSS World (--dialect world), not to GPSS/H",
-                 word.text);
+        error_at(assembler, MSG_OTHER_DIALECT, span, "%s, not to GPSS/H",
+                 belongs_to(assembler, word.text, DIALECT_WORLD));
     else if (clause->verb.layout == LAYOUT_END_MACRO)
-        error_at(assembler, span, "this ENDMACRO has no STARTMACRO");
+        error_at(assembler, MSG_UNMATCHED, span, "this ENDMACRO has no STARTMACRO");
     else if (word.length)
-        error_at(assembler, span, "%s is not a block or a control statement%s", word.text,
-                 suggestion(assembler->memory, nearest_verb(word.text)));
+        error_at(assembler, MSG_UNKNOWN_VERB, span, "%s is not a block or a control statement",
+                 word.text);
     else
-        error_at(assembler, span,
+        error_at(assembler, MSG_SYNTAX, span,
                  "expected a block or a control statement; a comment line starts with '*'");
+    if (!clause->verb.name && word.length)
+        suggest(assembler, nearest_verb(word.text), span);
+}
+
+/* In the label, the verb and the operands of a line that is refused. */
+static void guess_names_of_line(struct outliner *outliner, const struct h_clause *clause)
+{
+    struct span field = field_from(outliner, outliner->line_start);
+
+    for (int fields = clause->clause.label.length ? 3 : 2; fields > 0; fields--) {
+        struct scanner scanner = scanner_at(outliner, field.offset);
+        struct token first = scan(&scanner);
+
+        guess_names(outliner->assembler, first, scanner);
+        field = field_from(outliner, span_end(field));
+    }
 }
 
 static void add_clause(struct outliner *outliner, struct input *input, struct h_clause clause)
@@ -481,7 +503,8 @@ static void add_clause(struct outliner *outliner, struct input *input, struct h_
 
     if (label.length && !word.length &&
         (token.kind != TOKEN_INTEGER || token.span.length != label.length)) {
-        error_at(outliner->assembler, label, "a label is one word of letters, digits and '_'");
+        error_at(outliner->assembler, MSG_BAD_LABEL, label,
+                 "a label is one word of letters, digits and '_'");
         clause.clause.label.length = 0;
     }
     if (is_simulate(clause.verb) && is_digit(outliner->code.at[start]))
@@ -530,14 +553,15 @@ static void read_line(struct outliner *outliner, struct input *input)
     } else if (layout == LAYOUT_MACRO) {
         call_macro(outliner, input, &clause);
     } else {
-        if (!clause.verb.parse && layout != LAYOUT_IGNORED && layout != LAYOUT_END)
+        if (!clause.verb.parse && layout != LAYOUT_IGNORED && layout != LAYOUT_END) {
             refuse_verb(outliner, &clause);
+            guess_names_of_line(outliner, &clause);
+        }
         add_clause(outliner, input, clause);
         outliner->has_ended = layout == LAYOUT_END;
         if (outliner->has_ended && !input->depth && *input->rest) {
             struct scanner below = { .text = input->rest - 1, .line = input->line - 1 };
-            warn_of_unread(outliner->assembler, clause.clause.verb_span,
-                           statement_below(outliner->assembler->memory, below));
+            warn_of_unread(outliner->assembler, clause.clause.verb_span, statement_below(below));
         }
     }
 }
@@ -551,9 +575,11 @@ static void outline_input(struct outliner *outliner, struct input input)
 void outline_gpssh(struct front *front)
 {
     struct outliner outliner = { .front = front, .assembler = front->assembler };
-    struct input source = { .rest = front->assembler->sources.at[0].text, .line = 1 };
+    const char *text = front->assembler->sources.at[0].text;
+    struct input source = { .whole.text = text, .rest = text, .line = 1 };
 
-    append(&outliner, '\n');
+    front->assembler->sources.at[0].written = text;
+    append(&outliner, '\n', 0);
     outline_input(&outliner, source);
     front->code = outliner.code.at;
 }

@@ -18,7 +18,7 @@ static bool has_named_label(const struct front *front, const struct h_clause *cl
     struct span label = clause->clause.label;
 
     if (label.length && is_digit(front->code[label.offset])) {
-        error_at(front->assembler, label,
+        error_at(front->assembler, MSG_BAD_LABEL, label,
                  "only the definition of an entity may have a number as "
                  "its label; GPSS/H has no line numbers");
         return false;
@@ -43,12 +43,13 @@ static void declare_block_labels(struct front *front)
         if (!is_block(clause))
             continue;
         if (++blocks == MAX_BLOCKS + 1)
-            error_at(assembler, clause->clause.verb_span, "a model may have at most %d blocks",
-                     MAX_BLOCKS);
+            error_at(assembler, MSG_LIMIT, clause->clause.verb_span,
+                     "a model may have at most %d blocks", MAX_BLOCKS);
         if (!has_named_label(front, clause))
             continue;
         if (is_fragment(front))
-            error_at(assembler, label, "a block that is entered once cannot have a label");
+            error_at(assembler, MSG_ONLY_IN_MODEL, label,
+                     "a block that is entered once cannot have a label");
         else
             declare_block_label(assembler, label, program_word(front, folded_name(front, label)),
                                 blocks);

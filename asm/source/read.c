@@ -52,16 +52,17 @@ static const char *decode(struct assembler *assembler, const uint8_t **bytes, si
     return decode_text(memory, printable_copy(memory, encoding), bytes, size);
 }
 
-static const char *refuse_binary(struct memory *memory, const uint8_t *bytes, const uint8_t *nul)
+static const char *refuse_binary(struct assembler *assembler, const uint8_t *bytes,
+                                 const uint8_t *nul)
 {
     size_t line = 1;
 
     for (; bytes < nul; bytes++)
         line += *bytes == '\n';
-    return memory_format(memory,
+    return memory_format(assembler->memory,
                          "this is neither text nor a model saved by GPSS World: line %zu has a NUL "
-                         "byte (UTF-16 without a byte-order mark needs --encoding UTF-16LE)",
-                         line);
+                         "byte (UTF-16 without a byte-order mark needs %s UTF-16LE)",
+                         line, host_words(assembler).encoding);
 }
 
 const char *read_source(struct assembler *assembler, const char *path, const uint8_t *bytes,
@@ -86,7 +87,7 @@ const char *read_source(struct assembler *assembler, const char *path, const uin
     if (container.refusal)
         return container.refusal;
     if (container.stray_nul)
-        return refuse_binary(assembler->memory, bytes, container.stray_nul);
+        return refuse_binary(assembler, bytes, container.stray_nul);
 
     const uint8_t *rtf = rtf_begins(bytes, size) ? bytes : container.rtf;
     char *text = rtf ? rtf_to_text(assembler->memory, rtf, size - (size_t)(rtf - bytes))
@@ -99,7 +100,8 @@ const char *read_source(struct assembler *assembler, const char *path, const uin
     drop_card_numbers(text);
 
     if (container.caution)
-        warning_at(assembler, (struct span){ .source = assembler->sources.count },
+        warning_at(assembler, MSG_SAVED_SETTINGS,
+                   (struct span){ .source = assembler->sources.count },
                    "%s; GPSS World's defaults are used instead", container.caution);
     vector_push(assembler->memory, &assembler->sources,
                 (struct source){ path, text, .is_saved_model = container.rtf != NULL });
@@ -152,7 +154,7 @@ bool read_included(struct assembler *assembler, struct span where, const char *n
             memory_exhausted(assembler->memory);
     }
     if (file.refusal)
-        error_at(assembler, where, "cannot include %s: %s", file.path, file.refusal);
+        error_at(assembler, MSG_INCLUDE, where, "cannot include %s: %s", file.path, file.refusal);
     return !file.refusal;
 }
 

@@ -1,10 +1,10 @@
 /* As much of RTF as it takes to get the body of a document, as a word processor shows it. */
-#include <iconv.h>
 #include <stdio.h>
 #include <stdlib.h>
 
 #include "asm/source/source.h"
 #include "asm/state/character.h"
+#include "common/system/encoding.h"
 
 enum {
     FONT_COUNT = 65536, /* Word numbers some from 31500 */
@@ -40,7 +40,7 @@ struct rtf {
     char *run;
     size_t run_length;
     int run_code_page;
-    iconv_t converter; /* from run_code_page; null if there is none */
+    struct decoder *decoder; /* from run_code_page; null if there is none */
 };
 
 struct numbered_word {
@@ -103,14 +103,12 @@ static struct group *current_group(struct rtf *rtf)
 
 static void flush_run(struct rtf *rtf)
 {
-    char *in = rtf->run;
+    const char *in = rtf->run;
 
     while (rtf->run_length) {
-        size_t room = rtf->run_length * MOST_GROWTH;
-        if (rtf->converter) {
-            iconv(rtf->converter, &in, &rtf->run_length, &rtf->out, &room);
-            iconv(rtf->converter, NULL, NULL, &rtf->out, &room); /* a letter awaiting an accent */
-        }
+        if (rtf->decoder)
+            decoder_run(rtf->decoder, &in, &rtf->run_length, &rtf->out,
+                        rtf->run_length * MOST_GROWTH);
         if (rtf->run_length) {
             rtf->out += character_write(REPLACEMENT, rtf->out);
             in++;
@@ -119,14 +117,14 @@ static void flush_run(struct rtf *rtf)
     }
 }
 
-static void close_converter(struct rtf *rtf)
+static void close_decoder(struct rtf *rtf)
 {
     flush_run(rtf);
-    if (rtf->converter)
-        iconv_close(rtf->converter);
+    if (rtf->decoder)
+        decoder_close(rtf->decoder);
 }
 
-static void open_converter(struct rtf *rtf, int code_page)
+static void open_decoder(struct rtf *rtf, int code_page)
 {
     char name[sizeof "CP-2147483648"] = "UTF-8";
 
@@ -135,8 +133,7 @@ static void open_converter(struct rtf *rtf, int code_page)
     else if (code_page != UTF8_CODE_PAGE)
         snprintf(name, sizeof name, "CP%d", code_page);
 
-    iconv_t converter = iconv_open("UTF-8", name);
-    rtf->converter = (intptr_t)converter == -1 ? NULL : converter;
+    rtf->decoder = decoder_open(name);
     rtf->run_code_page = code_page;
 }
 
@@ -169,8 +166,8 @@ static void put_byte(struct rtf *rtf, uint8_t byte, int code_page)
         return;
     }
     if (byte >= FIRST_NON_ASCII && code_page != rtf->run_code_page) {
-        close_converter(rtf);
-        open_converter(rtf, code_page);
+        close_decoder(rtf);
+        open_decoder(rtf, code_page);
     }
     rtf->run[rtf->run_length++] = (char)byte;
 }
@@ -364,7 +361,7 @@ static void read_item(struct rtf *rtf)
 
 char *rtf_to_text(struct memory *memory, const uint8_t *bytes, size_t size)
 {
-    /* Everything is allocated first, so that a failure cannot leave a converter open. */
+    /* Everything is allocated first, so that a failure cannot leave a decoder open. */
     char *text = memory_resize(memory, NULL, size + 1, MOST_GROWTH);
     struct rtf *rtf = memory_zeroed(memory, 1, sizeof *rtf);
 
@@ -377,7 +374,7 @@ char *rtf_to_text(struct memory *memory, const uint8_t *bytes, size_t size)
     do
         read_item(rtf);
     while (rtf->depth && rtf->at < rtf->end);
-    close_converter(rtf);
+    close_decoder(rtf);
     *rtf->out = '\0';
 
     bool is_complete = rtf->depth == 0;

@@ -28,6 +28,10 @@ struct source {
     const char *text;
     bool is_saved_model;    /* it came in GPSS World's binary container */
     bool has_plain_comment; /* one without a ';' has been warned of */
+
+    /* Where GPSS/H's front end has replaced the text. */
+    const char *written;      /* the text as it was read; else null */
+    VECTOR(uint32_t) origins; /* for each byte of `text`, its offset there */
     VECTOR(struct seam) seams;
 };
 
@@ -76,13 +80,6 @@ struct clues {
     uint32_t numbered_blocks, unnumbered_blocks;
 };
 
-struct message {
-    enum gpssasm_severity severity;
-    struct span span;
-    uint32_t serial;
-    const char *text;
-};
-
 struct parser;
 
 struct assembler {
@@ -111,8 +108,33 @@ struct assembler {
 
     VECTOR(struct message) messages;
     size_t message_counts[GPSSASM_NOTE + 1]; /* by severity, with those that were not kept */
-    size_t names_searched;                   /* for suggestions */
+    bool last_message_is_kept;
+    size_t names_searched; /* for suggestions */
+    bool lists_names;      /* for the host */
+    VECTOR(struct occurrence) occurrences;
 };
+
+static inline uint32_t span_end(struct span span)
+{
+    return span.offset + span.length;
+}
+
+/* The empty span just before it, and the one just after. */
+static inline struct span span_before(struct span span)
+{
+    return (struct span){ span.source, span.line, span.offset, 0 };
+}
+
+static inline struct span span_after(struct span span)
+{
+    return (struct span){ span.source, span.line, span_end(span), 0 };
+}
+
+/* From the start of one to that offset. */
+static inline struct span span_to(struct span from, uint32_t end)
+{
+    return (struct span){ from.source, from.line, from.offset, end - from.offset };
+}
 
 static inline const char *span_text(const struct assembler *assembler, struct span span)
 {

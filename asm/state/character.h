@@ -64,6 +64,18 @@ static inline unsigned columns_after(unsigned columns, char byte)
     return columns + (byte == '\t' ? TAB_STOP - columns % TAB_STOP : 1);
 }
 
+static inline const char *line_start(const char *text, const char *at)
+{
+    while (at > text && at[-1] != '\n')
+        at--;
+    return at;
+}
+
+static inline const char *line_end(const char *at)
+{
+    return at + strcspn(at, "\n");
+}
+
 static inline bool is_digit(int32_t code)
 {
     return code >= '0' && code <= '9';

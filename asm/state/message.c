@@ -5,6 +5,7 @@
 #include <utf8proc.h>
 
 #include "asm/state/character.h"
+#include "asm/state/place.h"
 
 enum {
     MOST_MESSAGES = 100, /* of each severity */
@@ -12,29 +13,82 @@ enum {
     CONTEXT_CHARACTERS = 160, /* shown on either side of a mistake */
 };
 
-void message_add(struct assembler *assembler, enum gpssasm_severity severity, struct span span,
-                 const char *format, va_list arguments)
+const char *const message_codes[] = {
+#define MESSAGE(name, word) word,
+#include "asm/state/messages.def"
+#undef MESSAGE
+};
+
+void message_add(struct assembler *assembler, enum gpssasm_severity severity,
+                 enum message_code code, struct span span, const char *format, va_list arguments)
 {
-    if (++assembler->message_counts[severity] > MOST_MESSAGES)
+    assembler->last_message_is_kept = ++assembler->message_counts[severity] <= MOST_MESSAGES;
+    if (!assembler->last_message_is_kept)
         return;
 
-    struct message message = { severity, span, assembler->messages.count,
-                               memory_vformat(assembler->memory, format, arguments) };
+    struct message message = { severity, code, span, .serial = assembler->messages.count,
+                               .text = memory_vformat(assembler->memory, format, arguments) };
     vector_push(assembler->memory, &assembler->messages, message);
 }
 
-#define DEFINE_REPORTER(name, severity)                                               \
-    void name(struct assembler *assembler, struct span span, const char *format, ...) \
-    {                                                                                 \
-        va_list arguments;                                                            \
-        va_start(arguments, format);                                                  \
-        message_add(assembler, severity, span, format, arguments);                    \
-        va_end(arguments);                                                            \
+#define DEFINE_REPORTER(name, severity)                                              \
+    void name(struct assembler *assembler, enum message_code code, struct span span, \
+              const char *format, ...)                                               \
+    {                                                                                \
+        va_list arguments;                                                           \
+        va_start(arguments, format);                                                 \
+        message_add(assembler, severity, code, span, format, arguments);             \
+        va_end(arguments);                                                           \
     }
 
 DEFINE_REPORTER(error_at, GPSSASM_ERROR)
 DEFINE_REPORTER(warning_at, GPSSASM_WARNING)
 DEFINE_REPORTER(note_at, GPSSASM_NOTE)
+
+void message_append(struct assembler *assembler, const char *text)
+{
+    if (!assembler->last_message_is_kept)
+        return;
+
+    struct message *message = vector_last(&assembler->messages);
+    message->text = memory_format(assembler->memory, "%s%s", message->text, text);
+}
+
+void offer_fix(struct assembler *assembler, struct span span, const char *format, ...)
+{
+    va_list arguments;
+
+    if (!assembler->last_message_is_kept)
+        return;
+    va_start(arguments, format);
+    vector_last(&assembler->messages)->fix = memory_vformat(assembler->memory, format, arguments);
+    vector_last(&assembler->messages)->fix_span = span;
+    va_end(arguments);
+}
+
+struct gpssasm_words host_words(const struct assembler *assembler)
+{
+    struct gpssasm_words given = assembler->options->words;
+
+    return (struct gpssasm_words){
+        .dialect = given.dialect ? given.dialect : "dialect",
+        .encoding = given.encoding ? given.encoding : "encoding",
+        .report_file = given.report_file ? given.report_file : "whoever runs the model",
+        .setting = given.setting ? given.setting : "a setting from outside the model",
+    };
+}
+
+const char *dialect_choice(const struct assembler *assembler, enum dialect dialect)
+{
+    return memory_format(assembler->memory, "%s %s", host_words(assembler).dialect,
+                         dialect_table[dialect].name);
+}
+
+const char *belongs_to(const struct assembler *assembler, const char *what, enum dialect dialect)
+{
+    return memory_format(assembler->memory, "%s belongs to %s (%s)", what,
+                         dialect_table[dialect].title, dialect_choice(assembler, dialect));
+}
 
 bool line_has_message(const struct assembler *assembler, struct span span)
 {
@@ -105,9 +159,8 @@ static void quote_line(struct assembler *assembler, const char *text, struct spa
                        struct gpssasm_message *out)
 {
     const char *mistake = text + span.offset;
-    const char *previous_end = memrchr(text, '\n', span.offset);
-    const char *shown = previous_end ? previous_end + 1 : text;
-    const char *end = strchrnul(mistake, '\n');
+    const char *shown = line_start(text, mistake);
+    const char *end = line_end(mistake);
 
     out->column = 1;
     for (const char *at = shown; at < mistake; at += character_read(at).size) {
@@ -142,19 +195,40 @@ static const char *unjoin(const struct source *source, struct span *span)
     return seam->written;
 }
 
-static void deliver(struct assembler *assembler, const struct message *message)
+/* Fills in the ranges. What a macro's body gave is marked at the call, which is on the message's
+ * line. */
+static void mark_ranges(struct cursor *cursor, const struct message *message,
+                        struct gpssasm_message *out)
+{
+    struct extent extent = extent_of(cursor->assembler, message->span);
+    struct extent replaced = extent_of(cursor->assembler, message->fix_span);
+
+    out->range = range_of(cursor, extent);
+    if (out->range.line != out->line || extent.end < extent.start)
+        out->range = range_of_line(cursor, extent.source, out->line);
+    if (message->fix && replaced.is_verbatim) {
+        out->fix = message->fix;
+        out->fix_range = range_of(cursor, replaced);
+    }
+}
+
+static void deliver(struct assembler *assembler, struct cursor *cursor,
+                    const struct message *message)
 {
     struct span span = message->span;
     const char *text = unjoin(&assembler->sources.at[span.source], &span);
     struct gpssasm_message out = {
         .severity = message->severity,
         .file = printable_copy(assembler->memory, assembler->sources.at[span.source].path),
+        .code = message_codes[message->code],
         .line = span.line,
         .text = printable_copy(assembler->memory, message->text),
     };
 
-    if (span.line)
+    if (span.line) {
         quote_line(assembler, text, span, &out);
+        mark_ranges(cursor, message, &out);
+    }
     assembler->options->message(assembler->options->context, &out);
 }
 
@@ -173,19 +247,21 @@ static int compare_places(const void *left, const void *right)
 void messages_deliver(struct assembler *assembler)
 {
     const size_t *counts = assembler->message_counts;
+    struct cursor cursor = { .assembler = assembler };
 
     if (!assembler->messages.count || !assembler->options->message)
         return;
     qsort(assembler->messages.at, assembler->messages.count, sizeof(struct message),
           compare_places);
     FOR_EACH (message, &assembler->messages)
-        deliver(assembler, message);
+        deliver(assembler, &cursor, message);
 
     size_t unshown = counts[GPSSASM_ERROR] + counts[GPSSASM_WARNING] + counts[GPSSASM_NOTE] -
                      assembler->messages.count;
     if (unshown) {
         const char *text =
             memory_format(assembler->memory, "%zu more messages are not shown", unshown);
-        deliver(assembler, &(struct message){ .severity = GPSSASM_NOTE, .text = text });
+        deliver(assembler, &cursor,
+                &(struct message){ GPSSASM_NOTE, MSG_MORE_MESSAGES, .text = text });
     }
 }

@@ -1,19 +1,50 @@
 /* Errors, warnings and notes. They are collected, so that they come out in the order of the text
- * whichever pass found them. It relies on the sources in assembler.h. */
+ * whichever pass found them. It relies on messages.def for their codes, and on place.h for their
+ * ranges. */
 #ifndef ASM_STATE_MESSAGE_H
 #define ASM_STATE_MESSAGE_H
 
 #include "asm/state/assembler.h"
 
-void message_add(struct assembler *assembler, enum gpssasm_severity severity, struct span span,
-                 const char *format, va_list arguments) PRINTF_LIKE(4, 0);
+enum message_code {
+#define MESSAGE(name, word) MSG_##name,
+#include "asm/state/messages.def"
+#undef MESSAGE
+};
 
-void error_at(struct assembler *assembler, struct span span, const char *format, ...)
+extern const char *const message_codes[];
+
+struct message {
+    enum gpssasm_severity severity;
+    enum message_code code;
+    struct span span, fix_span;
+    uint32_t serial;
+    const char *text, *fix;
+};
+
+void message_add(struct assembler *assembler, enum gpssasm_severity severity,
+                 enum message_code code, struct span span, const char *format, va_list arguments)
+    PRINTF_LIKE(5, 0);
+
+void error_at(struct assembler *assembler, enum message_code code, struct span span,
+              const char *format, ...) PRINTF_LIKE(4, 5) COLD;
+void warning_at(struct assembler *assembler, enum message_code code, struct span span,
+                const char *format, ...) PRINTF_LIKE(4, 5) COLD;
+void note_at(struct assembler *assembler, enum message_code code, struct span span,
+             const char *format, ...) PRINTF_LIKE(4, 5) COLD;
+
+/* These two amend the message that was just added. The first lengthens its text. The second says
+ * what to write in place of a span, which must surely be right. */
+void message_append(struct assembler *assembler, const char *text);
+void offer_fix(struct assembler *assembler, struct span span, const char *format, ...)
     PRINTF_LIKE(3, 4) COLD;
-void warning_at(struct assembler *assembler, struct span span, const char *format, ...)
-    PRINTF_LIKE(3, 4) COLD;
-void note_at(struct assembler *assembler, struct span span, const char *format, ...)
-    PRINTF_LIKE(3, 4) COLD;
+
+/* The host's words, with neutral ones for those that it lacks. */
+struct gpssasm_words host_words(const struct assembler *assembler);
+/* How the user asks for a dialect, as "dialect pc". */
+const char *dialect_choice(const struct assembler *assembler, enum dialect dialect);
+/* "WHAT belongs to GPSS/H (dialect h)" */
+const char *belongs_to(const struct assembler *assembler, const char *what, enum dialect dialect);
 
 static inline bool has_errors(const struct assembler *assembler)
 {

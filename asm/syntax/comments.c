@@ -172,12 +172,14 @@ void take_plain_comment(struct parser *parser)
 {
     /* The lines up to its end would be read as statements. */
     if (strncmp(span_text(parser->assembler, parser->token.span), "/*", 2) == 0)
-        syntax_error(parser, rest_of_line(parser),
+        syntax_error(parser, MSG_SYNTAX, rest_of_line(parser),
                      "a comment that starts after a statement must have its */ on the same line");
-    if (!source_of(parser)->has_plain_comment)
-        warning_at(parser->assembler, rest_of_line(parser),
+    if (!source_of(parser)->has_plain_comment) {
+        warning_at(parser->assembler, MSG_COMMENT, rest_of_line(parser),
                    "this is read as a comment, as is any such text below; GPSS World needs a ';' "
                    "before each");
+        offer_fix(parser->assembler, span_before(parser->token.span), "; ");
+    }
     source_of(parser)->has_plain_comment = true;
     parser->has_close_comment = follows_one_blank(&parser->scanner, parser->token);
     parser->token.kind = TOKEN_END;
@@ -203,7 +205,7 @@ void refuse_sentence(struct draft *draft)
     struct scanner ahead = scanner_after(assembler, clause->verb_span);
     struct token first = scan(&ahead);
     if (first.kind == TOKEN_WORD && follows_one_blank(&ahead, first))
-        syntax_error(parser, clause->verb_span,
+        syntax_error(parser, MSG_COMMENT, clause->verb_span,
                      "this line could be a sentence or a statement; put ';' before the comment");
 }
 
@@ -219,21 +221,21 @@ void parse_line_end(struct parser *parser, const struct operand_shape *next)
             at_operator(parser) && token.kind != TOKEN_STAR && !at_double_slash(parser);
         if ((continues_expression(parser) || is_doubtful(parser, next)) &&
             !line_has_message(assembler, token.span))
-            warning_at(assembler, rest_of_line(parser),
+            warning_at(assembler, MSG_COMMENT, rest_of_line(parser),
                        "this is read as a comment, since in %s a blank ends the operands; a ';' "
                        "before it would say so",
                        assembler->traits->title);
         return;
     }
     if (token.kind == TOKEN_CLOSE)
-        syntax_error(parser, token.span, "this ')' has no '(' to close");
+        syntax_error(parser, MSG_SYNTAX, token.span, "this ')' has no '(' to close");
     if (continues_expression(parser))
-        syntax_error(parser, token.span,
+        syntax_error(parser, MSG_NEEDS_PARENTHESES, token.span,
                      "an expression as an operand needs parentheses around all of it");
     if (!token.follows_blank && !at_double_slash(parser))
         expected(parser, "',' or the end of the statement");
     if (assembler->options->commands_only || assembler->gpssh || is_doubtful(parser, next))
-        syntax_error(parser, rest_of_line(parser),
+        syntax_error(parser, MSG_COMMENT, rest_of_line(parser),
                      "unexpected text after the operands; a comma goes before an operand, and a "
                      "comment starts with ';'");
     take_plain_comment(parser);
@@ -261,7 +263,7 @@ void skip_comment_for_operand(struct draft *draft, const struct operand_shape *s
         take_plain_comment(parser);
         return;
     }
-    warning_at(assembler, rest_of_line(parser),
+    warning_at(assembler, MSG_COMMENT, rest_of_line(parser),
                "this is read as a comment, not as an operand; a ';' before it would say so");
     parser->token.kind = TOKEN_END;
 }
@@ -274,8 +276,8 @@ bool at_length_of_run(const struct parser *parser)
 
 void warn_of_ignored_length(struct assembler *assembler, struct span length)
 {
-    warning_at(assembler, length,
+    warning_at(assembler, MSG_IGNORED, length,
                "this is ignored: the model is read as %s's, and SIMULATE sets the length of a run "
-               "only in GPSS/PC (--dialect pc)",
-               assembler->traits->title);
+               "only in GPSS/PC (%s)",
+               assembler->traits->title, dialect_choice(assembler, DIALECT_PC));
 }

@@ -50,12 +50,12 @@ static void check_x(struct points *points, struct field field)
     if (isnan(x))
         return;
     if (x < points->last_x) {
-        error_at(parser->assembler, field.span,
+        error_at(parser->assembler, MSG_FUNCTION_POINTS, field.span,
                  "the X values of a function must not decrease, but %.15g follows %.15g", x,
                  points->last_x);
     } else if ((type == KEYWORD_L || type == KEYWORD_M) && x != (double)points->found &&
                !points->warned_of_positions) {
-        warning_at(parser->assembler, field.span,
+        warning_at(parser->assembler, MSG_FUNCTION_POINTS, field.span,
                    "a list function is read by position, so this X counts as %" PRIu64,
                    points->found);
         points->warned_of_positions = true;
@@ -70,7 +70,7 @@ static void check_y(struct points *points, struct field field)
 
     if (type != KEYWORD_E && type != KEYWORD_M && isnan(bare_number(parser->program, field)) &&
         program_bare_name(parser->program, field.operand) == NO_NAME)
-        error_at(parser->assembler, field.span,
+        error_at(parser->assembler, MSG_FUNCTION_POINTS, field.span,
                  "a Y value of type %s is a number or a name; types E and M take anything else",
                  keyword_spellings[type]);
 }
@@ -129,7 +129,7 @@ void parse_function(struct draft *draft)
             all_were_read &= attempt(parser, parse_line_of_points, &points);
     }
     if (all_were_read && points.found != points.declared)
-        error_at(parser->assembler, type,
+        error_at(parser->assembler, MSG_FUNCTION_POINTS, type,
                  "the function should have %" PRIu64 " point%s, but has %" PRIu64, points.declared,
                  points.declared == 1 ? "" : "s", points.found);
 }

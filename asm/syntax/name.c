@@ -67,13 +67,22 @@ uint32_t intern_name(struct assembler *assembler, const struct word *word, struc
     if (name == assembler->symbols.count) {
         const char *meaning = reserved_as(assembler, word);
         assembler->clues.has_guess |= is_old_constant(word->text);
-        if (meaning)
-            error_at(assembler, span, "%s is %s, so it cannot be a name; try MY_%s%s", word->text,
-                     meaning, word->text,
-                     is_modern_word(word) ? ", or --dialect pc, where it is free" : "");
+        if (meaning) {
+            error_at(assembler, MSG_RESERVED_NAME, span,
+                     "%s is %s, so it cannot be a name; try MY_%s", word->text, meaning,
+                     word->text);
+            if (is_modern_word(word))
+                message_append(assembler,
+                               memory_format(assembler->memory, ", or %s, where it is free",
+                                             dialect_choice(assembler, DIALECT_PC)));
+        }
         vector_push(assembler->memory, &assembler->symbols,
                     (struct symbol){ .first = span, .is_assigned = meaning != NULL });
     }
+    if (assembler->symbols.at[name].local)
+        note_private_name(assembler, span, "local", NAME_USED);
+    else
+        note_name(assembler, span, NULL, NAME_USED);
     return name;
 }
 
@@ -115,16 +124,18 @@ void declare_block_label(struct assembler *assembler, struct span label, uint32_
     struct symbol *symbol = &assembler->symbols.at[name];
     const char *text = program_name(&assembler->program, name);
 
+    note_name(assembler, label, role_names[ROLE_BLOCK], NAME_DEFINED);
     if (!assembler->program.names.at[name].block) {
         assembler->program.names.at[name].block = block;
         symbol->label_source = label.source;
         symbol->label_line = label.line;
     } else if (symbol->label_source == label.source) {
-        error_at(assembler, label, "%s already labels the block on line %u", text,
-                 symbol->label_line);
+        error_at(assembler, MSG_DEFINED_TWICE, label, "%s already labels the block on line %u",
+                 text, symbol->label_line);
     } else {
-        error_at(assembler, label, "%s already labels the block on line %u of %s", text,
-                 symbol->label_line, assembler->sources.at[symbol->label_source].path);
+        error_at(assembler, MSG_DEFINED_TWICE, label,
+                 "%s already labels the block on line %u of %s", text, symbol->label_line,
+                 assembler->sources.at[symbol->label_source].path);
     }
 }
 
@@ -138,10 +149,10 @@ static bool is_label(const void *program, uint32_t name)
     return ((const struct program *)program)->names.at[name].block;
 }
 
-const char *suggest_label(struct assembler *assembler, uint32_t name)
+struct nearest nearest_label(struct assembler *assembler, uint32_t name)
 {
     struct nearest nearest = nearest_to(program_name(&assembler->program, name));
 
     nearest_consider_names(&nearest, assembler, is_label, &assembler->program);
-    return suggestion(assembler->memory, nearest);
+    return nearest;
 }

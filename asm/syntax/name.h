@@ -6,6 +6,7 @@
 #define ASM_SYNTAX_NAME_H
 
 #include "asm/syntax/parser.h"
+#include "asm/syntax/suggest.h"
 
 /* The index of a name. A reserved word is reported, and serves as a name all the same. */
 uint32_t intern_name(struct assembler *assembler, const struct word *word, struct span span);
@@ -26,7 +27,6 @@ void declare_block_label(struct assembler *assembler, struct span label, uint32_
                          uint32_t block);
 /* Whether a name labels a block, or may be given a block's number. */
 bool may_label_block(const struct assembler *assembler, uint32_t name);
-/* The nearest label, as the end of a message. */
-const char *suggest_label(struct assembler *assembler, uint32_t name);
+struct nearest nearest_label(struct assembler *assembler, uint32_t name);
 
 #endif

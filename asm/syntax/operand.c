@@ -97,10 +97,23 @@ struct field instruction_field(struct parser *parser, struct instruction instruc
     return (struct field){ { .kind = OPERAND_BARE, .code = finish_routine(parser, first) }, span };
 }
 
+/* A name that is all of the next operand names what that refers to. */
+static void note_role(const struct draft *draft, struct field field)
+{
+    const struct program *program = draft->parser.program;
+    const struct instruction *only = only_instruction(program, field.operand);
+    enum role role = operand_role(program, &draft->statement, draft->statement.operand_count);
+
+    if (only && only->opcode == OP_NAME && (role_is_numbered(role) || role == ROLE_BLOCK))
+        refine_last_name(draft->parser.assembler, field.span, role_names[role], NAME_USED);
+}
+
 void add_operand(struct draft *draft, struct field field)
 {
     struct assembler *assembler = draft->parser.assembler;
 
+    if (assembler->lists_names)
+        note_role(draft, field);
     vector_push(assembler->memory, &assembler->program.operands, field.operand);
     vector_push(assembler->memory, &assembler->operand_spans, field.span);
     draft->statement.operand_count++;
@@ -200,8 +213,9 @@ static struct field parse_present_field(struct draft *draft, const struct operan
 
     default:
         if (shape->role == ROLE_VALUE && keyword && is_stray_keyword(parser, &word))
-            syntax_error(parser, parser->token.span, "the keyword %s cannot be operand %c of %s",
-                         word.text, letter, draft->verb->name);
+            syntax_error(parser, MSG_WRONG_OPERAND, parser->token.span,
+                         "the keyword %s cannot be operand %c of %s", word.text, letter,
+                         draft->verb->name);
         return parse_value_field(parser, NAME_ANY);
     }
 }
@@ -213,8 +227,8 @@ struct field parse_field(struct draft *draft, const struct operand_shape *shape,
     if (!at_field_end(parser->token))
         return parse_present_field(draft, shape, letter);
     if (shape->required)
-        syntax_error(parser, span_at_hand(parser), "operand %c (the %s) is missing; %s", letter,
-                     role_names[shape->role],
+        syntax_error(parser, MSG_MISSING_OPERAND, span_at_hand(parser),
+                     "operand %c (the %s) is missing; %s", letter, role_names[shape->role],
                      describe_form(parser->assembler->memory, draft->statement.verb));
     return (struct field){ .span = parser->token.span };
 }
@@ -225,8 +239,10 @@ bool parse_separator(struct parser *parser, const struct operand_shape *shape)
         return true;
     if (!at_unseparated_operand(parser, shape))
         return false;
-    warning_at(parser->assembler, parser->token.span,
+    warning_at(parser->assembler, MSG_MISSING_COMMA, parser->token.span,
                "this is read as the next operand, though no comma comes before it");
+    offer_fix(parser->assembler, span_to(span_after(parser->previous), parser->token.span.offset),
+              ",");
     return true;
 }
 

@@ -110,14 +110,11 @@ struct span span_since(const struct parser *parser, struct span first)
 
 struct span span_at_hand(const struct parser *parser)
 {
-    struct span last = parser->previous;
-
-    if (parser->token.kind != TOKEN_END)
-        return parser->token.span;
-    return (struct span){ last.source, last.line, last.offset + last.length, 0 };
+    return parser->token.kind == TOKEN_END ? span_after(parser->previous) : parser->token.span;
 }
 
-const char *bracketed_text(const struct parser *parser, struct span open)
+/* What stands between this bracket and its partner; null if that is long, or there is none. */
+static const char *bracketed_text(const struct parser *parser, struct span open)
 {
     const char *inside = span_text(parser->assembler, open) + 1;
     int depth = 1;
@@ -127,7 +124,7 @@ const char *bracketed_text(const struct parser *parser, struct span open)
         if (!depth)
             return memory_copy(parser->assembler->memory, inside, (size_t)length);
     }
-    return "...";
+    return NULL;
 }
 
 void token_word(const struct parser *parser, struct token token, struct word *word)
@@ -167,14 +164,34 @@ bool attempt(struct parser *parser, void (*rule)(void *), void *context)
     return result == GUARD_DONE;
 }
 
-_Noreturn void syntax_error(struct parser *parser, struct span span, const char *format, ...)
+_Noreturn void give_up(struct parser *parser)
+{
+    /* A procedure can have many mistakes on one line, whose rest is still scanned only once. */
+    if (parser->token.span.offset >= parser->guessed_to)
+        parser->guessed_to = guess_names(parser->assembler, parser->token, parser->scanner);
+    memory_abandon(parser->assembler->memory);
+}
+
+_Noreturn void syntax_error(struct parser *parser, enum message_code code, struct span span,
+                            const char *format, ...)
 {
     va_list arguments;
 
     va_start(arguments, format);
-    message_add(parser->assembler, GPSSASM_ERROR, span, format, arguments);
+    message_add(parser->assembler, GPSSASM_ERROR, code, span, format, arguments);
     va_end(arguments);
-    memory_abandon(parser->assembler->memory);
+    give_up(parser);
+}
+
+void report_invalid_token(struct assembler *assembler, struct token token)
+{
+    if (token.problem)
+        error_at(assembler, MSG_BAD_TOKEN, token.span, "%s", token.problem);
+    else
+        error_at(assembler, MSG_NOT_UTF8, token.span,
+                 "this is not UTF-8; name the file's encoding, as in %s CP1251 or CP1252, or put "
+                 "';' before a comment",
+                 host_words(assembler).encoding);
 }
 
 /* For a TOKEN_END: what it is the end of. GPSS/H's outline puts one where a comment starts. */
@@ -194,8 +211,10 @@ _Noreturn void expected(struct parser *parser, const char *what)
     const char *advice = strstr(what, "; ");
     const char *found = "";
 
-    if (parser->token.kind == TOKEN_INVALID)
-        syntax_error(parser, span, "%s", parser->token.problem);
+    if (parser->token.kind == TOKEN_INVALID) {
+        report_invalid_token(parser->assembler, parser->token);
+        give_up(parser);
+    }
     if (parser->token.kind == TOKEN_END)
         found = memory_format(parser->assembler->memory, " before %s", describe_end(parser));
     else if (span.length <= LONGEST_QUOTATION)
@@ -203,13 +222,31 @@ _Noreturn void expected(struct parser *parser, const char *what)
                               span_text(parser->assembler, span));
     if (!advice)
         advice = strchr(what, '\0');
-    syntax_error(parser, span, "expected %.*s%s%s", (int)(advice - what), what, found, advice);
+    syntax_error(parser, MSG_SYNTAX, span, "expected %.*s%s%s", (int)(advice - what), what, found,
+                 advice);
+}
+
+_Noreturn void refuse_brackets(struct parser *parser, enum message_code code, const char *problem,
+                               struct span name, struct span open, struct bracketing form)
+{
+    struct assembler *assembler = parser->assembler;
+    const char *inside = bracketed_text(parser, open);
+    const char *mended =
+        memory_format(assembler->memory, "%s%.*s%s%s%s", form.before, (int)name.length,
+                      span_text(assembler, name), form.open, inside ? inside : "...", form.close);
+
+    error_at(assembler, code, form.blames_bracket ? open : name, "%s %s", problem, mended);
+    if (inside)
+        offer_fix(assembler, span_to(name, span_end(open) + (uint32_t)strlen(inside) + 1), "%s",
+                  mended);
+    give_up(parser);
 }
 
 void enter_nesting(struct parser *parser)
 {
     if (++parser->nesting > MAX_NESTING)
-        syntax_error(parser, parser->token.span, "this is nested more than %d deep", MAX_NESTING);
+        syntax_error(parser, MSG_LIMIT, parser->token.span, "this is nested more than %d deep",
+                     MAX_NESTING);
 }
 
 void leave_nesting(struct parser *parser)
@@ -244,8 +281,8 @@ void emit(struct parser *parser, struct instruction instruction)
     parser->stack_depth -= instruction_pops(&instruction);
     parser->stack_depth += opcode_table[instruction.opcode].pushes;
     if (parser->stack_depth > MAX_STACK_DEPTH)
-        syntax_error(parser, parser->previous, "this expression holds more than %d values at once",
-                     MAX_STACK_DEPTH);
+        syntax_error(parser, MSG_LIMIT, parser->previous,
+                     "this expression holds more than %d values at once", MAX_STACK_DEPTH);
     if (parser->scanner.in_procedure)
         instruction.line = parser->previous.line;
     vector_push(parser->program->memory, &parser->program->code, instruction);

@@ -7,6 +7,7 @@
 #define ASM_SYNTAX_PARSER_H
 
 #include "asm/state/message.h"
+#include "asm/syntax/occurrence.h"
 #include "asm/syntax/scanner.h"
 #include "asm/syntax/word.h"
 
@@ -31,6 +32,7 @@ struct parser {
     bool blank_is_comma;     /* after a comma, outside brackets */
     bool has_loose_operator; /* one after a blank, which might have started a comment */
     bool has_close_comment;  /* one that neither a ';' nor a wide gap sets apart */
+    uint32_t guessed_to;     /* the offset up to which names after a mistake have been noted */
     VECTOR(struct local) locals;
 };
 
@@ -50,8 +52,6 @@ void close_bracket(struct parser *parser, enum token_kind kind, const char *what
 struct span span_since(const struct parser *parser, struct span first);
 /* Of the token at hand; at the end of a statement, the place just after the last token. */
 struct span span_at_hand(const struct parser *parser);
-/* For a message: what stands between this bracket and its partner, or "..." if that is long. */
-const char *bracketed_text(const struct parser *parser, struct span open);
 /* The word of a TOKEN_WORD or a TOKEN_QUOTED; any other token gives an empty one. */
 void token_word(const struct parser *parser, struct token token, struct word *word);
 /* The value of the TOKEN_STRING at hand, in the assembler's memory. */
@@ -61,8 +61,22 @@ char *string_value(const struct parser *parser);
 
 /* False if the rule met a syntax error. */
 bool attempt(struct parser *parser, void (*rule)(void *), void *context);
-_Noreturn void syntax_error(struct parser *parser, struct span span, const char *format, ...)
-    PRINTF_LIKE(3, 4) COLD;
+_Noreturn void syntax_error(struct parser *parser, enum message_code code, struct span span,
+                            const char *format, ...) PRINTF_LIKE(4, 5) COLD;
+/* Leaves as that does, after an error that has been reported. */
+_Noreturn void give_up(struct parser *parser) COLD;
+void report_invalid_token(struct assembler *assembler, struct token token) COLD;
+/* What goes around a name and what its brackets hold. */
+struct bracketing {
+    const char *before, *open, *close;
+    bool blames_bracket; /* rather than the name */
+};
+
+/* For the name at `name`, and the brackets that open at `open`: reports what is wrong, then how it
+ * is written, which is also the fix. */
+_Noreturn void refuse_brackets(struct parser *parser, enum message_code code, const char *problem,
+                               struct span name, struct span open, struct bracketing form) COLD;
+
 /* "expected WHAT, found" the token at hand. Advice after a "; " in `what` goes last. */
 _Noreturn void expected(struct parser *parser, const char *what) COLD;
 void enter_nesting(struct parser *parser);

@@ -49,10 +49,13 @@ static void resolve_destinations(struct assembler *assembler, const struct state
             continue;
 
         uint32_t name = program_bare_name(program, program_operand(program, statement, index));
-        if (name != NO_NAME && !may_label_block(assembler, name))
-            error_at(assembler, operand_span(assembler, statement, index),
-                     "no block has the label %s%s", program_name(program, name),
-                     suggest_label(assembler, name));
+        if (name != NO_NAME && !may_label_block(assembler, name)) {
+            struct span span = operand_span(assembler, statement, index);
+
+            error_at(assembler, MSG_UNKNOWN_LABEL, span, "no block has the label %s",
+                     program_name(program, name));
+            suggest(assembler, nearest_label(assembler, name), span);
+        }
     }
 }
 
@@ -70,7 +73,7 @@ static void resolve_search(struct assembler *assembler, const struct statement *
     else if (!has_operand(&assembler->program, search, OPERAND_E))
         missing = "E, the SNA class to compare";
     if (missing)
-        error_at(assembler, operand_span(assembler, search, 0),
+        error_at(assembler, MSG_MISSING_OPERAND, operand_span(assembler, search, 0),
                  "%s %s needs operand %s, as in %s %s 1,1,3,%s,Q", verb_table[search->verb].name,
                  keyword_spellings[search->mode], missing, verb_table[search->verb].name,
                  keyword_spellings[search->mode], compares ? "0" : "");
@@ -83,11 +86,34 @@ static void refuse_weighted_table(struct assembler *assembler, const struct stat
     const struct instruction *sole = program_sole_instruction(
         &assembler->program, program_operand(&assembler->program, table, CLASSES));
 
-    if (sole && sole->opcode == OP_SNA && sole->kind == SNA_W && sole->address == ADDRESS_NUMBER)
-        error_at(assembler, operand_span(assembler, table, CLASSES),
+    if (sole && sole->opcode == OP_SNA && sole->kind == SNA_W && sole->address == ADDRESS_NUMBER) {
+        error_at(assembler, MSG_OTHER_DIALECT, operand_span(assembler, table, CLASSES),
                  "W%" PRId64 " is GPSS/360's way to ask for a weighted table; here every table "
                  "takes weights, so write %" PRId64,
                  sole->integer, sole->integer);
+        offer_fix(assembler, operand_span(assembler, table, CLASSES), "%" PRId64, sole->integer);
+    }
+}
+
+/* Offers 8,3 for 8+-3 or (8+-3), if each side of the sign is one token. */
+static void offer_comma(struct assembler *assembler, struct span span, struct span sign)
+{
+    struct scanner scanner = scanner_after(assembler, span_before(span));
+    struct token left = scan(&scanner);
+    bool is_enclosed = left.kind == TOKEN_OPEN;
+
+    if (is_enclosed)
+        left = scan(&scanner);
+    if (scan(&scanner).span.offset != sign.offset)
+        return;
+    scanner = scanner_after(assembler, sign);
+
+    struct token right = scan(&scanner);
+    struct span last = is_enclosed ? scan(&scanner).span : right.span;
+    if (span_end(last) == span_end(span))
+        offer_fix(assembler, span, "%.*s,%.*s", (int)left.span.length,
+                  span_text(assembler, left.span), (int)right.span.length,
+                  span_text(assembler, right.span));
 }
 
 /* Where an expression may stand, 8+-3 is one. */
@@ -99,9 +125,13 @@ static void warn_of_plus_or_minus(struct assembler *assembler, const struct stat
     struct span span = operand_span(assembler, block, 0);
     const char *text = span_text(assembler, span);
     for (uint32_t i = 0; i < span.length; i++) {
-        if (text[i] == '+' && is_plus_or_minus(text + i)) {
-            warning_at(assembler, span,
+        if (text[i] == '+' && plus_or_minus_size(text + i)) {
+            warning_at(assembler, MSG_PLUS_OR_MINUS, span,
                        "'+-' is read as a minus; a time of A plus or minus B is written A,B");
+            if (block->operand_count == 1)
+                offer_comma(assembler, span,
+                            (struct span){ span.source, span.line, span.offset + i,
+                                           plus_or_minus_size(text + i) });
             return;
         }
     }

@@ -8,8 +8,7 @@
 
 enum { DOS_END_OF_FILE = 0x1A };
 
-static const char not_utf8[] = "this is not UTF-8; name the file's encoding, as in --encoding "
-                               "CP1251 or CP1252, or put ';' before a comment";
+static const char *const not_utf8 = NULL; /* the remedy is in the host's words */
 
 int32_t plain_sign(int32_t code)
 {
@@ -46,11 +45,12 @@ int32_t plain_sign(int32_t code)
     }
 }
 
-bool is_plus_or_minus(const char *text)
+uint32_t plus_or_minus_size(const char *text)
 {
-    if (*text != '+')
-        return character_read(text).code == U'±';
-    return plain_sign(character_read(text + 1 + (text[1] == '/')).code) == '-';
+    uint32_t before = *text == '+' ? 1U + (text[1] == '/') : 0;
+    struct character last = character_read(text + before);
+
+    return plain_sign(last.code) == (before ? '-' : (int32_t)U'±') ? before + last.size : 0;
 }
 
 static const char *here(const struct scanner *scanner)
@@ -96,7 +96,7 @@ struct scanner scanner_after(const struct assembler *assembler, struct span span
 
 bool scan_next_line(struct scanner *scanner)
 {
-    scanner->offset = (uint32_t)(strchrnul(here(scanner), '\n') - scanner->text);
+    scanner->offset = (uint32_t)(line_end(here(scanner)) - scanner->text);
     if (!*here(scanner))
         return false;
     scanner->offset++;

@@ -50,7 +50,7 @@ struct token {
         int64_t integer;
         double real;
         struct span inside;  /* a string or a quoted word without its quotes */
-        const char *problem; /* what is wrong with a TOKEN_INVALID */
+        const char *problem; /* what is wrong with a TOKEN_INVALID; null if it is not UTF-8 */
     };
 };
 
@@ -65,8 +65,8 @@ struct scanner {
 /* The plain sign that a word processor replaced with this character, or else the character. */
 int32_t plain_sign(int32_t code);
 
-/* Whether the text starts with "±", "+-" or "+/-". */
-bool is_plus_or_minus(const char *text);
+/* The bytes of the "±", "+-" or "+/-" with which the text starts; or 0. */
+uint32_t plus_or_minus_size(const char *text);
 
 /* A scanner whose first token is the one after the span. */
 struct scanner scanner_after(const struct assembler *assembler, struct span span);

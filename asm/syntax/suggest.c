@@ -1,5 +1,7 @@
 #include "asm/syntax/suggest.h"
 
+#include "asm/state/message.h"
+#include "asm/syntax/prose.h"
 #include "asm/syntax/word.h"
 
 enum {
@@ -106,11 +108,51 @@ struct nearest nearest_verb(const char *word)
     return nearest;
 }
 
-const char *suggestion(struct memory *memory, struct nearest nearest)
+struct span find_word(const struct assembler *assembler, const char *word, struct span span)
 {
-    if (!nearest.best)
-        return "";
-    return memory_format(memory, "; did you mean %s%s?", nearest.best,
-                         nearest.edits < 0 ? ", which has look-alike letters of another alphabet"
-                                           : "");
+    struct scanner scanner = scanner_after(assembler, span_before(span));
+    struct span found = { 0 };
+
+    for (struct token token = scan(&scanner);
+         token.kind != TOKEN_END && token.span.offset < span_end(span); token = scan(&scanner)) {
+        struct word folded;
+
+        fold_token(&scanner, token, &folded);
+        if (strcmp(folded.text, word) != 0)
+            continue;
+        if (found.length)
+            return (struct span){ 0 };
+        found = token.span;
+    }
+    return found;
+}
+
+/* GPSS/H's names may start with their class and a '$'. */
+static size_t class_length(const char *name)
+{
+    return strchr(name, '$') ? strcspn(name, "$") + 1 : 0;
+}
+
+void suggest(struct assembler *assembler, struct nearest nearest, struct span span)
+{
+    if (!nearest.best || !assembler->last_message_is_kept)
+        return;
+    message_append(assembler,
+                   memory_format(assembler->memory, "; did you mean %s%s?", nearest.best,
+                                 nearest.edits < 0
+                                     ? ", which has look-alike letters of another alphabet"
+                                     : ""));
+
+    size_t class = class_length(nearest.best);
+    struct span word = find_word(assembler, nearest.word + class_length(nearest.word), span);
+    if (!word.length || strncmp(nearest.word, nearest.best, class) != 0)
+        return; /* to change a type takes more than a name */
+
+    /* In the letter case that the model gives it. */
+    uint32_t name = program_find_name(&assembler->program, nearest.best, strlen(nearest.best));
+    struct span first = name == NO_NAME ? (struct span){ 0 } : assembler->symbols.at[name].first;
+    if (first.length)
+        offer_fix(assembler, word, "%.*s", (int)first.length, span_text(assembler, first));
+    else
+        offer_fix(assembler, word, "%s", nearest.best + class);
 }

@@ -27,7 +27,11 @@ void nearest_consider_among(struct nearest *nearest, struct assembler *assembler
 /* The block or command that is nearest to the word, or that the word is cut short from. */
 struct nearest nearest_verb(const char *word);
 
-/* "; did you mean BEST?" for the end of a message, or nothing. */
-const char *suggestion(struct memory *memory, struct nearest nearest);
+/* If there is a best, ends the last message with "; did you mean BEST?", and offers it as the fix
+ * for the word, which is somewhere in the span. */
+void suggest(struct assembler *assembler, struct nearest nearest, struct span span);
+
+/* Where in the span the word is, if it is there exactly once; else a span of length 0. */
+struct span find_word(const struct assembler *assembler, const char *word, struct span span);
 
 #endif

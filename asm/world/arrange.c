@@ -71,7 +71,7 @@ void arrange_clauses(struct assembler *assembler)
     const struct clause *early = find_disorder(assembler, &highest);
 
     if (early)
-        warning_at(assembler, early->verb_span,
+        warning_at(assembler, MSG_LINE_NUMBER, early->verb_span,
                    "blocks are ordered by line number, so %.15g goes before %.15g", early->number,
                    highest);
     qsort(ranks, count, sizeof *ranks, compare_ranks);
@@ -82,7 +82,7 @@ void arrange_clauses(struct assembler *assembler)
         const struct clause *clause = &written[ranks[i].clause];
 
         if (i + 1 < count && same_line(ranks[i], ranks[i + 1]))
-            warning_at(assembler, written[ranks[i + 1].clause].verb_span,
+            warning_at(assembler, MSG_LINE_NUMBER, written[ranks[i + 1].clause].verb_span,
                        "this replaces the statement on line %u, which is also numbered %.15g",
                        clause->verb_span.line, clause->number);
         else

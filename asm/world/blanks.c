@@ -119,12 +119,12 @@ void settle_blanks(struct draft *draft, void (*rule)(void *))
     bool is_saved = assembler->sources.at[draft->parser.scanner.source].is_saved_model;
     draft->parser.blank_is_comma = is_saved;
     if (typed.spelling && is_saved)
-        warning_at(assembler, typed.span,
+        warning_at(assembler, MSG_BLANK_AFTER_COMMA, typed.span,
                    "this is read as %s, since in GPSS World a blank after a comma skips an "
                    "operand; write that, or %s",
                    original.spelling, typed.spelling);
     else if (typed.spelling)
-        warning_at(assembler, typed.span,
+        warning_at(assembler, MSG_BLANK_AFTER_COMMA, typed.span,
                    "this is read as %s, but in GPSS World a blank after a comma skips an operand, "
                    "which gives %s; write the one that is meant",
                    typed.spelling, original.spelling);

@@ -34,8 +34,9 @@ static void parse_report(struct draft *draft)
 
     struct span file = skip_field(parser);
     if (file.length)
-        warning_at(parser->assembler, file,
-                   "the file name is ignored; the option -o of gpssvm says where reports go");
+        warning_at(parser->assembler, MSG_IGNORED, file,
+                   "the file name is ignored; %s says where reports go",
+                   host_words(parser->assembler).report_file);
     add_operand(draft, (struct field){ .span = file });
     if (accept(parser, TOKEN_COMMA))
         parse_operands(draft, 'B');
@@ -76,7 +77,7 @@ static struct field parse_initial_entity(struct draft *draft)
 
     struct instruction head = parse_sna_head(parser);
     if (head.address == ADDRESS_COMPUTED)
-        syntax_error(parser, span_since(parser, start),
+        syntax_error(parser, MSG_NOT_ASSIGNABLE, span_since(parser, start),
                      "INITIAL has no transaction, so it cannot address through a parameter");
     if (head.address == ADDRESS_NAME)
         entity.name = head.name;
@@ -96,10 +97,10 @@ static void refuse_initial_list(struct parser *parser)
         return;
     token_word(&ahead, ahead.token, &word);
     if (initial_mode(sna_starting(parser->assembler, &word, peek_token(&ahead))))
-        syntax_error(
-            parser, rest_of_line(parser),
-            "a list or a range in INITIAL belongs to GPSS/H (--dialect h); here each needs "
-            "an INITIAL of its own, and an expression needs parentheses");
+        syntax_error(parser, MSG_OTHER_DIALECT, rest_of_line(parser),
+                     "a list or a range in INITIAL belongs to GPSS/H (%s); here each needs an "
+                     "INITIAL of its own, and an expression needs parentheses",
+                     dialect_choice(parser->assembler, DIALECT_H));
 }
 
 /* INITIAL A[,B]. A matrix element's row and column go after the value. */
@@ -129,7 +130,8 @@ static void parse_initial(struct draft *draft)
     }
     refuse_initial_list(parser);
     if (value.operand.kind == OPERAND_KEYWORD && draft->statement.mode == KEYWORD_LS)
-        error_at(parser->assembler, value.span, "a logic switch cannot be UNSPECIFIED");
+        error_at(parser->assembler, MSG_WRONG_OPERAND, value.span,
+                 "a logic switch cannot be UNSPECIFIED");
     add_operand(draft, value);
     add_operand(draft, row);
     add_operand(draft, column);
@@ -150,7 +152,7 @@ static void parse_integrate(struct draft *draft)
     for (uint32_t at = 2; at < draft->statement.operand_count; at += 2) {
         if (has_operand(parser->program, &draft->statement, at) !=
             has_operand(parser->program, &draft->statement, at + 1))
-            syntax_error(parser, draft->clause->verb_span,
+            syntax_error(parser, MSG_MISSING_OPERAND, draft->clause->verb_span,
                          "each threshold of INTEGRATE needs both a value and a block");
     }
 }
@@ -169,6 +171,7 @@ static void parse_conduct(struct draft *draft)
     if (next.kind == TOKEN_END || (next.follows_blank && next.kind != TOKEN_OPEN)) {
         struct call call = { .span = parser->token.span };
         call.name = parse_name(parser, "the name of an experiment");
+        note_name(assembler, call.span, "procedure", NAME_USED);
         vector_push(assembler->memory, &assembler->calls, call);
         field = instruction_field(parser, (struct instruction){ OP_CALL, .name = call.name },
                                   call.span);
@@ -179,7 +182,8 @@ static void parse_conduct(struct draft *draft)
 
     struct routine code = field.operand.code;
     if (parser->program->code.at[code.first + code.length - 2].opcode != OP_CALL)
-        syntax_error(parser, field.span, "CONDUCT takes a call of an experiment, as in Trial(3)");
+        syntax_error(parser, MSG_WRONG_OPERAND, field.span,
+                     "CONDUCT takes a call of an experiment, as in Trial(3)");
     add_operand(draft, field);
     parse_operands(draft, 'B');
 }

@@ -49,8 +49,8 @@ static uint8_t parse_arguments(struct parser *parser, const struct library_info 
     if (parser->token.kind != TOKEN_CLOSE) {
         do {
             if (count == MAX_ARGUMENTS)
-                syntax_error(parser, parser->token.span, "a call may have at most %d arguments",
-                             MAX_ARGUMENTS);
+                syntax_error(parser, MSG_LIMIT, parser->token.span,
+                             "a call may have at most %d arguments", MAX_ARGUMENTS);
             parse_expression(parser, argument_use(procedure, count++));
         } while (accept(parser, TOKEN_COMMA));
     }
@@ -65,9 +65,10 @@ static void parse_library_call(struct parser *parser, enum library_code code, st
 
     if (!library_accepts(procedure, count)) {
         size_t wanted = strcspn(procedure->arguments, "*");
-        error_at(parser->assembler, span, "%s takes %s%zu argument%s, not %d (%s)",
-                 procedure->spelling, procedure->arguments[wanted] ? "at least " : "", wanted,
-                 wanted == 1 ? "" : "s", count, procedure->summary);
+        error_at(parser->assembler, MSG_ARGUMENT_COUNT, span,
+                 "%s takes %s%zu argument%s, not %d (%s)", procedure->spelling,
+                 procedure->arguments[wanted] ? "at least " : "", wanted, wanted == 1 ? "" : "s",
+                 count, procedure->summary);
     }
     emit(parser, (struct instruction){ OP_LIBRARY, (uint8_t)code, .count = count });
 }
@@ -84,6 +85,8 @@ void parse_call(struct parser *parser, const struct word *word, struct span span
     }
 
     struct call call = { intern_name(assembler, word, span), span };
+    note_name(assembler, span, "procedure", NAME_USED);
+
     uint8_t count = parse_arguments(parser, &library_table[0]);
     vector_push(assembler->memory, &assembler->calls, call);
     emit(parser, (struct instruction){ OP_CALL, .count = count, .name = call.name });
@@ -100,8 +103,8 @@ static uint8_t parse_subscripts(struct parser *parser, const struct local *local
         emit_integer(parser, 0);
     do {
         if (count == MAX_DIMENSIONS)
-            syntax_error(parser, parser->token.span, "a matrix has at most %d dimensions",
-                         MAX_DIMENSIONS);
+            syntax_error(parser, MSG_LIMIT, parser->token.span,
+                         "a matrix has at most %d dimensions", MAX_DIMENSIONS);
         parse_expression(parser, NAME_ASSIGNED);
         if (local)
             emit(parser, (struct instruction){ OP_SUBSCRIPT, .integer = local->sizes[count] });
@@ -134,6 +137,7 @@ struct place parse_place(struct parser *parser)
         return place;
     }
     if (!local) {
+        note_name(parser->assembler, span, role_names[ROLE_MATRIX], NAME_USED);
         access.count = parse_subscripts(parser, NULL);
         return place_of(access, OP_ELEMENT, OP_SET_ELEMENT);
     }
@@ -144,8 +148,9 @@ struct place parse_place(struct parser *parser)
 
     unsigned count = parse_subscripts(parser, local);
     if (count != local->dimension_count)
-        syntax_error(parser, span_since(parser, span), "%s takes %u subscripts, not %u",
-                     program_name(parser->program, access.name), local->dimension_count, count);
+        syntax_error(parser, MSG_SUBSCRIPTS, span_since(parser, span),
+                     "%s takes %u subscripts, not %u", program_name(parser->program, access.name),
+                     local->dimension_count, count);
     return place_of(access, OP_LOCAL_AT, OP_SET_LOCAL_AT);
 }
 
@@ -212,19 +217,21 @@ bool is_call_of_gpssh(const struct assembler *assembler, const struct word *word
 static void parse_name_operand(struct parser *parser, const struct word *word, struct token next)
 {
     struct span span = parser->token.span;
-    const char *written = span_text(parser->assembler, span);
 
     refuse_bare_element(parser, next);
     if (next.kind == TOKEN_OPEN_BRACKET && !next.follows_blank)
-        syntax_error(parser, span, "as an operand, a matrix element needs parentheses: (%.*s[%s])",
-                     (int)span.length, written, bracketed_text(parser, next.span));
+        refuse_brackets(parser, MSG_NEEDS_PARENTHESES,
+                        "as an operand, a matrix element needs parentheses:", span, next.span,
+                        (struct bracketing){ "(", "[", "])", false });
     if (next.kind == TOKEN_OPEN && !next.follows_blank && is_call_of_gpssh(parser->assembler, word))
-        syntax_error(parser, span, "%s belongs to GPSS/H (--dialect h), not to %s", word->text,
+        syntax_error(parser, MSG_OTHER_DIALECT, span, "%s, not to %s",
+                     belongs_to(parser->assembler, word->text, DIALECT_H),
                      parser->assembler->traits->title);
     if (next.kind == TOKEN_OPEN &&
         (!next.follows_blank || (word_library(word) && !starts_comment(parser, next))))
-        syntax_error(parser, span, "as an operand, a call needs outer parentheses: (%.*s(%s))",
-                     (int)span.length, written, bracketed_text(parser, next.span));
+        refuse_brackets(parser, MSG_NEEDS_PARENTHESES,
+                        "as an operand, a call needs outer parentheses:", span, next.span,
+                        (struct bracketing){ "(", "(", "))", false });
     advance(parser);
 
     uint32_t name = intern_name(parser->assembler, word, span);
@@ -280,8 +287,9 @@ static struct term parse_factor(struct parser *parser, bool is_operand)
         close_bracket(parser, TOKEN_CLOSE, "an operator or ')'");
         return term;
     case TOKEN_AMPERSAND:
-        syntax_error(parser, parser->token.span,
-                     "expected a value; ampervariables belong to GPSS/H (--dialect h)");
+        syntax_error(parser, MSG_OTHER_DIALECT, parser->token.span,
+                     "expected a value; ampervariables belong to GPSS/H (%s)",
+                     dialect_choice(parser->assembler, DIALECT_H));
     default:
         expected(parser, is_operand ? "a number, a name, an SNA or an expression in parentheses"
                                     : "a value");
@@ -343,7 +351,7 @@ static void check_precedence(struct parser *parser, const struct binary *parent,
         return;
     if ((left.last && left.last->levels[other] < level) ||
         (right.last && right.last->levels[other] <= level)) {
-        warning_at(parser->assembler, span,
+        warning_at(parser->assembler, MSG_PRECEDENCE, span,
                    "GPSS World and GPSS/PC group this expression differently; it is read as in %s, "
                    "but parentheses would settle it",
                    parser->assembler->traits->title);
@@ -377,9 +385,11 @@ static struct term parse_operations(struct parser *parser, unsigned least_level)
         if (at_double_slash(parser) && !parser->brackets && !parser->scanner.in_procedure)
             break;
         parser->has_loose_operator |= is_set_apart(parser, parser->token);
-        if (binary->token == TOKEN_STAR)
-            warning_at(parser->assembler, span,
+        if (binary->token == TOKEN_STAR) {
+            warning_at(parser->assembler, MSG_STAR, span,
                        "'*' is read as multiplication, which GPSS writes '#'");
+            offer_fix(parser->assembler, span, "#");
+        }
         advance(parser);
 
         struct term right = binary->opcode == OP_POWER
@@ -421,7 +431,7 @@ struct field parse_expression_field(struct parser *parser, enum name_use use)
     parse_expression(parser, use);
     if (at_operator(parser) && !at_double_slash(parser)) {
         parser->assembler->clues.has_cut_expression = true;
-        warning_at(parser->assembler, rest_of_line(parser),
+        warning_at(parser->assembler, MSG_COMMENT, rest_of_line(parser),
                    "this is read as a comment, since a blank ends the expression");
     }
     return finish_field(parser, OPERAND_EXPRESSION, first, start);

@@ -53,9 +53,10 @@ static void check_times(struct assembler *assembler, const struct statement *blo
         if (!is_fraction(program, time))
             holders[only_instruction(program, time)->name] |= WARNED_AS_TIME;
         if (!assembler->options->skips_checks)
-            warning_at(assembler, span,
+            warning_at(assembler, MSG_LOST_FRACTION, span,
                        "this time has a fraction, but GPSS/PC's clock keeps only whole numbers; "
-                       "use a smaller unit of time, or --dialect world");
+                       "use a smaller unit of time, or %s",
+                       dialect_choice(assembler, DIALECT_WORLD));
         return;
     }
 }
@@ -71,9 +72,10 @@ static void check_stored_value(struct assembler *assembler, const struct stateme
 
     if (is_stored && !assembler->options->skips_checks &&
         is_fraction(program, program_operand(program, statement, index)))
-        warning_at(assembler, operand_span(assembler, statement, index),
+        warning_at(assembler, MSG_LOST_FRACTION, operand_span(assembler, statement, index),
                    "GPSS/PC stores only whole numbers, so this fraction is lost; use a smaller "
-                   "unit, or --dialect world");
+                   "unit, or %s",
+                   dialect_choice(assembler, DIALECT_WORLD));
 }
 
 void find_fractional_times(struct assembler *assembler)

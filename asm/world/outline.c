@@ -110,7 +110,8 @@ static void include_file(struct outliner *outliner)
         return;
     if (outliner->include_depth == MAX_INCLUDE_DEPTH) {
         assembler->includes_abandoned = true;
-        syntax_error(parser, span, "files are included more than %d deep; does one include itself?",
+        syntax_error(parser, MSG_LIMIT, span,
+                     "files are included more than %d deep; does one include itself?",
                      MAX_INCLUDE_DEPTH);
     }
     if (read_included(assembler, span, name))
@@ -130,9 +131,8 @@ static void read_end(struct outliner *outliner)
     struct parser *parser = &outliner->parser;
     struct assembler *assembler = parser->assembler;
     struct span span = parser->token.span;
-    uint32_t line = outliner->statement_line > span.line
-                        ? outliner->statement_line
-                        : statement_below(assembler->memory, parser->scanner);
+    uint32_t line = outliner->statement_line > span.line ? outliner->statement_line
+                                                         : statement_below(parser->scanner);
 
     assembler->clues.end = span;
     outliner->statement_line = line;
@@ -140,12 +140,13 @@ static void read_end(struct outliner *outliner)
         warn_of_unread(assembler, span, line);
         outliner->has_ended = true;
     } else if (line) {
-        error_at(assembler, span,
+        error_at(assembler, MSG_STRAY_END, span,
                  "this END closes no BEGIN, and would end the text before the statement on line "
                  "%u; remove one of them",
                  line);
     } else {
-        error_at(assembler, span, "END closes a BEGIN or ends a model, and is no command");
+        error_at(assembler, MSG_STRAY_END, span,
+                 "END closes a BEGIN or ends a model, and is no command");
         outliner->has_ended = true;
     }
 }
@@ -164,13 +165,14 @@ static void read_special_statement(struct outliner *outliner, const struct word 
     else if (special == SPECIAL_PROCEDURE || special == SPECIAL_EXPERIMENT)
         parse_procedure(parser);
     else if (special == SPECIAL_UNSUPPORTED_BLOCK)
-        error_at(assembler, span, "GPSS/PC's %s block is not supported", word->latin);
+        error_at(assembler, MSG_UNSUPPORTED, span, "GPSS/PC's %s block is not supported",
+                 word->latin);
     else if (!assembler->traits->has_screen_commands)
-        error_at(assembler, span, "%s is a command of GPSS/PC (--dialect pc), not of %s",
-                 word->latin, assembler->traits->title);
+        error_at(assembler, MSG_OTHER_DIALECT, span, "%s is a command of GPSS/PC (%s), not of %s",
+                 word->latin, dialect_choice(assembler, DIALECT_PC), assembler->traits->title);
     else
-        warning_at(assembler, span, "%s controls GPSS/PC's screen or editor, and is ignored",
-                   word->latin);
+        warning_at(assembler, MSG_IGNORED, span,
+                   "%s controls GPSS/PC's screen or editor, and is ignored", word->latin);
 }
 
 /* Read, Exit and others are both verbs and library procedures. */
@@ -279,10 +281,16 @@ static bool verb_follows(const struct parser *parser)
     return false;
 }
 
+static void report_colon(struct assembler *assembler, struct span colon, struct token next)
+{
+    error_at(assembler, MSG_BAD_LABEL, colon, "a label takes no colon");
+    offer_fix(assembler, colon, "%s", next.follows_blank ? "" : " ");
+}
+
 static void report_no_verb(struct assembler *assembler, struct span span, struct nearest verb)
 {
-    error_at(assembler, span, "%s is not a block or a command%s", verb.word,
-             suggestion(assembler->memory, verb));
+    error_at(assembler, MSG_UNKNOWN_VERB, span, "%s is not a block or a command", verb.word);
+    suggest(assembler, verb, span);
 }
 
 /* After a first word that is no verb: either it or the token at hand was meant as one. */
@@ -304,18 +312,20 @@ static void report_unknown_verb(struct parser *parser, struct span label)
     bool operands_follow = next.follows_blank && next.kind != TOKEN_END;
     bool second_is_nearer = as_second.best && (operands_follow || as_second.edits < as_first.edits);
     if (token.kind == TOKEN_COLON)
-        error_at(assembler, token.span, "a label takes no colon");
+        report_colon(assembler, token.span, next);
     else if (gpssh_owns_verb(&first) || gpssh_owns_verb(&second))
-        error_at(assembler, gpssh_owns_verb(&first) ? label : token.span,
-                 "%s belongs to GPSS/H (--dialect h), not to %s",
-                 gpssh_owns_verb(&first) ? first.text : second.text, assembler->traits->title);
+        error_at(
+            assembler, MSG_OTHER_DIALECT, gpssh_owns_verb(&first) ? label : token.span,
+            "%s, not to %s",
+            belongs_to(assembler, gpssh_owns_verb(&first) ? first.text : second.text, DIALECT_H),
+            assembler->traits->title);
     else if (token.kind == TOKEN_INVALID && !token.follows_blank)
-        error_at(assembler, token.span, "%s", token.problem);
+        report_invalid_token(assembler, token);
     else if (verb_follows(parser))
-        error_at(assembler, label,
+        error_at(assembler, MSG_BAD_LABEL, label,
                  "only a label may precede the verb: one word of letters, digits and '_'");
     else if (token.kind == TOKEN_END && !as_first.best)
-        error_at(assembler, label,
+        error_at(assembler, MSG_UNKNOWN_VERB, label,
                  "%s is not a block or a command; a label shares the line of its block, and a "
                  "comment starts with ';'",
                  first.text);
@@ -324,7 +334,7 @@ static void report_unknown_verb(struct parser *parser, struct span label)
     else if (as_second.best)
         report_no_verb(assembler, token.span, as_second);
     else
-        error_at(assembler, span_since(parser, label),
+        error_at(assembler, MSG_UNKNOWN_VERB, span_since(parser, label),
                  "neither %s nor %s is a block or a command; a comment starts with ';'", first.text,
                  second.text);
 }
@@ -380,6 +390,8 @@ static void read_statement(struct outliner *outliner, struct clause clause)
         read_special_statement(outliner, &word);
     } else {
         report_unknown_verb(parser, clause.label);
+        note_name(parser->assembler, clause.label, NULL, NAME_GUESSED);
+        guess_names(parser->assembler, parser->token, parser->scanner);
         add_clause(outliner, clause);
     }
 }
@@ -396,7 +408,8 @@ static void read_numbers(struct parser *parser, struct clause *clause)
 
     advance(parser);
     if (parser->token.kind == TOKEN_COMMA)
-        syntax_error(parser, first.span, "these look like points, but no FUNCTION precedes them");
+        syntax_error(parser, MSG_FUNCTION_POINTS, first.span,
+                     "these look like points, but no FUNCTION precedes them");
 
     bool has_two = token_is_number(parser->token) &&
                    is_digit(*span_text(parser->assembler, parser->token.span));
@@ -411,7 +424,7 @@ static void read_numbers(struct parser *parser, struct clause *clause)
     if (!has_two || !verb)
         return;
     if (!takes_number(verb))
-        syntax_error(parser, parser->token.span,
+        syntax_error(parser, MSG_BAD_LABEL, parser->token.span,
                      "only the definition of an entity may have a number as its label");
     clause->label = parser->token.span;
     advance(parser);

@@ -50,9 +50,9 @@ static void expect_semicolon(struct parser *parser)
         return;
     if (parser->token.span.line == last.line)
         expected(parser, "';'");
-    error_at(parser->assembler,
-             (struct span){ last.source, last.line, last.offset + last.length, 0 },
+    error_at(parser->assembler, MSG_SYNTAX, span_after(last),
              "expected ';' at the end of the statement");
+    offer_fix(parser->assembler, span_after(last), ";");
 }
 
 /* Where the next instruction will be, counted from the procedure's first. */
@@ -79,10 +79,13 @@ static void declare_local(struct body *body, struct local local, uint64_t size, 
     struct assembler *assembler = parser->assembler;
 
     if (find_local(parser, local.name))
-        syntax_error(parser, span, "%s is already an argument or a temporary of this procedure",
+        syntax_error(parser, MSG_DEFINED_TWICE, span,
+                     "%s is already an argument or a temporary of this procedure",
                      program_name(parser->program, local.name));
     if (body->procedure.local_count + size > MAX_LOCALS)
-        syntax_error(parser, span, "a procedure may have at most %d temporary values", MAX_LOCALS);
+        syntax_error(parser, MSG_LIMIT, span, "a procedure may have at most %d temporary values",
+                     MAX_LOCALS);
+    note_private_name(assembler, span, "local", NAME_DEFINED);
     local.first = body->procedure.local_count;
     body->procedure.local_count += (uint32_t)size;
     vector_push(assembler->memory, &parser->locals, local);
@@ -111,8 +114,8 @@ static void parse_local_matrix(struct body *body)
         if (parser->token.kind != TOKEN_INTEGER || parser->token.integer < 1)
             expected(parser, "a positive integer");
         if (local.dimension_count == MAX_DIMENSIONS)
-            syntax_error(parser, parser->token.span, "a matrix has at most %d dimensions",
-                         MAX_DIMENSIONS);
+            syntax_error(parser, MSG_LIMIT, parser->token.span,
+                         "a matrix has at most %d dimensions", MAX_DIMENSIONS);
 
         uint64_t extent = (uint64_t)parser->token.integer;
         size = size > MAX_LOCALS || extent > MAX_LOCALS ? MAX_LOCALS + 1 : size * extent;
@@ -184,12 +187,13 @@ static void parse_while(struct body *body)
     aim(body, leave, next_target(body));
 }
 
-static uint32_t parse_label(struct body *body)
+static uint32_t parse_label(struct body *body, enum certainty certainty)
 {
     struct word word;
 
     token_word(body->parser, body->parser->token, &word);
     expect(body->parser, TOKEN_WORD, "a label");
+    note_private_name(body->parser->assembler, body->parser->previous, "statement", certainty);
 
     uint32_t label = program_intern(&body->labels, word.text, word.length);
     if (label == body->targets.count)
@@ -202,7 +206,7 @@ static void parse_goto(struct body *body)
 {
     struct jump jump = { .span = body->parser->token.span };
 
-    jump.label = parse_label(body);
+    jump.label = parse_label(body, NAME_USED);
     jump.instruction = emit_jump(body, OP_JUMP);
     vector_push(body->labels.memory, &body->gotos, jump);
     expect_semicolon(body->parser);
@@ -214,10 +218,10 @@ static void parse_labels(struct body *body)
     struct parser *parser = body->parser;
 
     while (parser->token.kind == TOKEN_WORD && peek_token(parser).kind == TOKEN_COLON) {
-        uint32_t label = parse_label(body);
+        uint32_t label = parse_label(body, NAME_DEFINED);
         if (body->targets.at[label] != NO_TARGET)
-            error_at(parser->assembler, parser->previous, "this procedure already has a label %s",
-                     program_name(&body->labels, label));
+            error_at(parser->assembler, MSG_DEFINED_TWICE, parser->previous,
+                     "this procedure already has a label %s", program_name(&body->labels, label));
         body->targets.at[label] = next_target(body);
         advance(parser);
     }
@@ -242,16 +246,15 @@ static void parse_assignment_or_call(struct parser *parser)
 
     token_word(parser, parser->token, &word);
     if (sna_starting(parser->assembler, &word, next))
-        syntax_error(parser, parser->token.span,
+        syntax_error(parser, MSG_NOT_ASSIGNABLE, parser->token.span,
                      "a procedure cannot assign to an SNA, only to a variable or a matrix element");
     if (next.kind == TOKEN_OPEN) {
         struct span name = parser->token.span;
         advance(parser);
         parse_call(parser, &word, name);
         if (parser->token.kind == TOKEN_EQUAL)
-            syntax_error(parser, next.span, "a matrix element takes square brackets: %.*s[%s]",
-                         (int)name.length, span_text(parser->assembler, name),
-                         bracketed_text(parser, next.span));
+            refuse_brackets(parser, MSG_SUBSCRIPTS, "a matrix element takes square brackets:", name,
+                            next.span, (struct bracketing){ "", "[", "]", true });
         emit_op(parser, OP_POP);
     } else {
         struct instruction store = parse_place(parser).store;
@@ -327,7 +330,7 @@ static void parse_block(struct body *body)
 
         if (is_outside_procedure(parser)) {
             if (!body->has_run_out)
-                error_at(parser->assembler, begin, "this BEGIN has no END");
+                error_at(parser->assembler, MSG_UNMATCHED, begin, "this BEGIN has no END");
             body->has_run_out = true;
             return;
         }
@@ -386,6 +389,7 @@ static void parse_heading(void *context)
     procedure->is_experiment = special_at_hand(parser) == SPECIAL_EXPERIMENT;
     advance(parser);
     procedure->name = parse_name(parser, "the name of the procedure");
+    note_name(parser->assembler, parser->previous, "procedure", NAME_DEFINED);
     parser->assembler->symbols.at[procedure->name].is_procedure = true;
     expect(parser, TOKEN_OPEN, "'(' and the arguments");
     if (parser->token.kind != TOKEN_CLOSE)
@@ -393,8 +397,8 @@ static void parse_heading(void *context)
     expect(parser, TOKEN_CLOSE, "',' or ')'");
     procedure->argument_count = procedure->local_count;
     if (procedure->argument_count > MAX_ARGUMENTS)
-        syntax_error(parser, parser->previous, "a procedure may have at most %d arguments",
-                     MAX_ARGUMENTS);
+        syntax_error(parser, MSG_LIMIT, parser->previous,
+                     "a procedure may have at most %d arguments", MAX_ARGUMENTS);
     if (parser->token.kind == TOKEN_SEMICOLON)
         expected(parser, "the body of the procedure");
 }
@@ -410,8 +414,9 @@ static void report_unknown_label(struct body *body, const struct jump *jump)
     struct nearest nearest = nearest_to(program_name(&body->labels, jump->label));
 
     nearest_consider_among(&nearest, assembler, &body->labels, has_target, body);
-    error_at(assembler, jump->span, "this procedure has no label %s%s", nearest.word,
-             suggestion(assembler->memory, nearest));
+    error_at(assembler, MSG_UNKNOWN_LABEL, jump->span, "this procedure has no label %s",
+             nearest.word);
+    suggest(assembler, nearest, jump->span);
 }
 
 static void resolve_gotos(struct body *body)
@@ -473,27 +478,33 @@ static bool is_procedure(const void *assembler, uint32_t name)
     return ((const struct assembler *)assembler)->symbols.at[name].is_procedure;
 }
 
-static const char *advice_on_call(struct assembler *assembler, uint32_t name)
+static void report_unknown_procedure(struct assembler *assembler, struct call call,
+                                     const struct word *word)
 {
-    const char *text = program_name(&assembler->program, name);
+    struct memory *memory = assembler->memory;
+    const char *text = word->text;
+    enum verb definition = assembler->symbols.at[call.name].definition;
     struct nearest nearest = nearest_to(text);
-    struct word word;
 
-    if (assembler->symbols.at[name].definition == COMMAND_MATRIX)
-        return memory_format(assembler->memory,
-                             "; an element of the matrix is MX$%s(row,column) or %s[row,column]",
-                             text, text);
-    if (assembler->symbols.at[name].definition == COMMAND_FUNCTION)
-        return memory_format(assembler->memory, "; the function is read as FN$%s", text);
-    word_fold(&word, text, strlen(text));
-    if (is_call_of_gpssh(assembler, &word))
-        return "; it belongs to GPSS/H (--dialect h)";
-    nearest_consider_names(&nearest, assembler, is_procedure, assembler);
-    for (unsigned code = 0; code < CODE_COUNT; code++) {
-        if (library_table[code].name && !library_is_gpssh(code))
-            nearest_consider(&nearest, library_table[code].name);
+    error_at(assembler, MSG_UNKNOWN_PROCEDURE, call.span, "there is no procedure %s", text);
+    if (definition == COMMAND_MATRIX) {
+        message_append(
+            assembler,
+            memory_format(memory,
+                          "; an element of the matrix is MX$%s(row,column) or %s[row,column]", text,
+                          text));
+    } else if (definition == COMMAND_FUNCTION) {
+        message_append(assembler, memory_format(memory, "; the function is read as FN$%s", text));
+    } else if (is_call_of_gpssh(assembler, word)) {
+        message_append(assembler, belongs_to(assembler, "; it", DIALECT_H));
+    } else {
+        nearest_consider_names(&nearest, assembler, is_procedure, assembler);
+        for (unsigned code = 0; code < CODE_COUNT; code++) {
+            if (library_table[code].name && !library_is_gpssh(code))
+                nearest_consider(&nearest, library_table[code].name);
+        }
+        suggest(assembler, nearest, call.span);
     }
-    return suggestion(assembler->memory, nearest);
 }
 
 void resolve_call(struct assembler *assembler, struct call call)
@@ -505,12 +516,11 @@ void resolve_call(struct assembler *assembler, struct call call)
         return;
     word_fold(&word, written, call.span.length);
     if (word_special(&word) == SPECIAL_UNSUPPORTED_PROCEDURE)
-        error_at(assembler, call.span, "%.*s is not supported: it %s", (int)call.span.length,
-                 written,
+        error_at(assembler, MSG_UNSUPPORTED, call.span, "%.*s is not supported: it %s",
+                 (int)call.span.length, written,
                  strncmp(word.latin, "CALL", strlen("CALL")) == 0
                      ? "calls into a Windows DLL"
                      : "belongs to GPSS World's experiment generators");
     else if (!assembler->options->commands_only)
-        error_at(assembler, call.span, "there is no procedure %s%s", word.text,
-                 advice_on_call(assembler, call.name));
+        report_unknown_procedure(assembler, call, &word);
 }

@@ -7,26 +7,35 @@ void refuse_malformed_sna(struct parser *parser, const struct word *word, struct
 {
     enum sna sna = word->is_ascii && next.kind == TOKEN_OPEN ? word_sna_class(word) : 0;
 
-    if (next.kind == TOKEN_DOLLAR && !next.follows_blank)
-        syntax_error(parser, parser->token.span, "%s is not an SNA class%s", word->text,
-                     gpssh_owns_attribute(word, next.kind) ? ", except in GPSS/H (--dialect h)"
-                                                           : "");
-    if (next.kind == TOKEN_DOLLAR && word_sna_class(word))
-        syntax_error(parser, next.span, "an SNA has no blank before its '$'");
+    if (next.kind == TOKEN_DOLLAR && !next.follows_blank) {
+        error_at(parser->assembler, MSG_BAD_SNA, parser->token.span, "%s is not an SNA class",
+                 word->text);
+        if (gpssh_owns_attribute(word, next.kind))
+            message_append(parser->assembler,
+                           memory_format(parser->assembler->memory, ", except in GPSS/H (%s)",
+                                         dialect_choice(parser->assembler, DIALECT_H)));
+        give_up(parser);
+    }
+    if (next.kind == TOKEN_DOLLAR && word_sna_class(word)) {
+        error_at(parser->assembler, MSG_BAD_SNA, next.span, "an SNA has no blank before its '$'");
+        offer_fix(parser->assembler, span_to(span_after(parser->token.span), span_end(next.span)),
+                  "$");
+        give_up(parser);
+    }
     if (sna && sna_table[sna].subject != ROLE_NONE)
-        syntax_error(
-            parser, parser->token.span,
-            "%s takes its %s as in %s$Name or %s1, not in parentheses as in GPSS/H (--dialect h)",
-            word->text, role_names[sna_table[sna].subject], word->text, word->text);
+        syntax_error(parser, MSG_OTHER_DIALECT, parser->token.span,
+                     "%s takes its %s as in %s$Name or %s1, not in parentheses as in GPSS/H (%s)",
+                     word->text, role_names[sna_table[sna].subject], word->text, word->text,
+                     dialect_choice(parser->assembler, DIALECT_H));
 }
 
 static struct instruction by_number(struct parser *parser, enum sna sna, int64_t number)
 {
     if (number < 0)
-        error_at(parser->assembler, parser->previous, "this number is too large");
+        error_at(parser->assembler, MSG_BAD_NUMBER, parser->previous, "this number is too large");
     if (number == 0)
-        error_at(parser->assembler, parser->previous, "there is no %s 0: numbers start at 1",
-                 role_names[sna_table[sna].subject]);
+        error_at(parser->assembler, MSG_BAD_NUMBER, parser->previous,
+                 "there is no %s 0: numbers start at 1", role_names[sna_table[sna].subject]);
     return (struct instruction){ OP_SNA, (uint8_t)sna, ADDRESS_NUMBER, .integer = number };
 }
 
@@ -41,15 +50,21 @@ static struct instruction by_name(struct parser *parser, enum sna sna)
 {
     if (parser->token.follows_blank)
         expected(parser, "a name; an SNA holds no blank");
-    if (parser->token.kind == TOKEN_INTEGER)
-        syntax_error(parser, parser->previous,
-                     "'$' goes before a name; a number needs none: %s%" PRId64, sna_table[sna].name,
-                     parser->token.integer);
+    if (parser->token.kind == TOKEN_INTEGER) {
+        error_at(parser->assembler, MSG_BAD_SNA, parser->previous,
+                 "'$' goes before a name; a number needs none: %s%" PRId64, sna_table[sna].name,
+                 parser->token.integer);
+        offer_fix(parser->assembler, span_to(parser->previous, span_end(parser->token.span)),
+                  "%" PRId64, parser->token.integer);
+        give_up(parser);
+    }
 
     uint32_t name = parse_name(parser, "a name");
     const struct local *local = find_local(parser, name);
-    if (!local || local->dimension_count)
+    if (!local || local->dimension_count) {
+        note_name(parser->assembler, parser->previous, role_names[sna_subject(sna)], NAME_USED);
         return (struct instruction){ OP_SNA, (uint8_t)sna, ADDRESS_NAME, .name = name };
+    }
     emit(parser, (struct instruction){ OP_LOCAL, .name = name, .index = local->first });
     return computed(sna);
 }
@@ -74,7 +89,7 @@ static struct instruction parse_indirection(struct parser *parser)
     if (sna == SNA_P && !(word_is(&word, "P") && next.kind == TOKEN_STAR))
         return parse_sna_head(parser);
     if (sna)
-        syntax_error(parser, token.span,
+        syntax_error(parser, MSG_BAD_SNA, token.span,
                      "indirect addressing goes through one parameter only; '#' multiplies");
     accept(parser, TOKEN_DOLLAR);
     return by_name(parser, SNA_P);
@@ -107,9 +122,8 @@ struct instruction parse_sna_head(struct parser *parser)
 void open_row_and_column(struct parser *parser, struct span head)
 {
     if (parser->token.kind == TOKEN_OPEN_BRACKET)
-        syntax_error(parser, parser->token.span, "MX takes round brackets: %.*s(%s)",
-                     (int)head.length, span_text(parser->assembler, head),
-                     bracketed_text(parser, parser->token.span));
+        refuse_brackets(parser, MSG_SUBSCRIPTS, "MX takes round brackets:", head,
+                        parser->token.span, (struct bracketing){ "", "(", ")", true });
     open_bracket(parser, TOKEN_OPEN, "(row,column)");
 }
 
@@ -125,9 +139,8 @@ void refuse_bare_element(struct parser *parser, struct token next)
 
     uint32_t name = program_find_name(parser->program, word.text, word.length);
     if (name != NO_NAME && assembler->symbols.at[name].definition == COMMAND_MATRIX)
-        syntax_error(parser, span, "here an element of the matrix is written MX$%.*s(%s)",
-                     (int)span.length, span_text(assembler, span),
-                     bracketed_text(parser, next.span));
+        refuse_brackets(parser, MSG_SUBSCRIPTS, "here an element of the matrix is written", span,
+                        next.span, (struct bracketing){ "MX$", "(", ")", false });
 }
 
 /* sna := head, and for MX "(" expression "," expression ")" */

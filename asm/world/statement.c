@@ -1,4 +1,6 @@
 /* From clauses to the program's blocks and commands. */
+#include <string.h>
+
 #include "asm/world/grammar.h"
 
 static bool is_definition(unsigned verb)
@@ -36,20 +38,26 @@ static void declare_label(struct assembler *assembler, const struct clause *clau
     }
     if (!is_numbered_block(assembler, clause->verb) && !is_definition(clause->verb)) {
         if (verb_is_block(clause->verb))
-            error_at(assembler, clause->label, "a block that is entered once cannot have a label");
+            error_at(assembler, MSG_ONLY_IN_MODEL, clause->label,
+                     "a block that is entered once cannot have a label");
         else
-            warning_at(assembler, clause->label, "%s takes no label, so this one is ignored",
-                       verb_table[clause->verb].name);
+            warning_at(assembler, MSG_IGNORED, clause->label,
+                       "%s takes no label, so this one is ignored", verb_table[clause->verb].name);
         return;
     }
 
     uint32_t name = label_name(assembler, clause->label);
     assembler->symbols.at[name].is_label = true;
     assembler->symbols.at[name].is_assigned |= clause->verb == COMMAND_EQU;
-    if (verb_is_block(clause->verb))
+    if (verb_is_block(clause->verb)) {
         declare_block_label(assembler, clause->label, name, block);
-    else
-        assembler->symbols.at[name].definition = clause->verb;
+        return;
+    }
+
+    enum role defined = defined_role(clause->verb);
+    assembler->symbols.at[name].definition = clause->verb;
+    note_name(assembler, clause->label, role_names[defined == ROLE_NONE ? ROLE_VALUE : defined],
+              NAME_DEFINED);
 }
 
 static void declare_labels(struct assembler *assembler)
@@ -58,7 +66,7 @@ static void declare_labels(struct assembler *assembler)
 
     FOR_EACH (clause, &assembler->clauses) {
         if (is_numbered_block(assembler, clause->verb) && ++blocks == MAX_BLOCKS + 1)
-            error_at(assembler, clause->verb_span, "a model may have at most %d blocks",
+            error_at(assembler, MSG_LIMIT, clause->verb_span, "a model may have at most %d blocks",
                      MAX_BLOCKS);
         if (clause->label.length && !is_number(assembler, clause->label))
             declare_label(assembler, clause, blocks);
@@ -69,12 +77,21 @@ static void declare_labels(struct assembler *assembler)
 static void refuse_plus_or_minus(struct draft *draft)
 {
     struct parser *parser = &draft->parser;
-    const char *text = span_text(parser->assembler, parser->token.span);
+    struct span sign = parser->token.span;
+    const char *text = span_text(parser->assembler, sign);
     unsigned verb = draft->statement.verb;
 
-    if ((verb == BLOCK_GENERATE || verb == BLOCK_ADVANCE) && draft->statement.operand_count == 1 &&
-        is_plus_or_minus(text))
-        syntax_error(parser, parser->token.span, "a time of A plus or minus B is written A,B");
+    if ((verb != BLOCK_GENERATE && verb != BLOCK_ADVANCE) || draft->statement.operand_count != 1 ||
+        !plus_or_minus_size(text))
+        return;
+    error_at(parser->assembler, MSG_PLUS_OR_MINUS, sign,
+             "a time of A plus or minus B is written A,B");
+    sign.length = plus_or_minus_size(text);
+    sign.length += (uint32_t)strspn(text + sign.length, " \t");
+    /* Further operands would move. */
+    if (text[strcspn(text, ",;\n")] != ',')
+        offer_fix(parser->assembler, span_to(span_after(parser->previous), span_end(sign)), ",");
+    give_up(parser);
 }
 
 /* Commas may trail, but no more operands. */
@@ -93,7 +110,8 @@ static void parse_surplus(struct draft *draft)
 
     bool has_parameters_there =
         draft->statement.verb == BLOCK_GENERATE && !parser->assembler->options->commands_only;
-    syntax_error(parser, rest_of_line(parser), "there are too many operands%s; %s",
+    syntax_error(parser, MSG_SURPLUS_OPERAND, rest_of_line(parser),
+                 "there are too many operands%s; %s",
                  has_parameters_there ? " (only GPSS/H counts parameters here)" : "",
                  describe_form(parser->assembler->memory, draft->statement.verb));
 }
@@ -125,8 +143,8 @@ void parse_operands(struct draft *draft, char letter)
         shape = next_shape(draft);
         if (shape && !parse_separator(parser, shape)) {
             if (shape->required && parser->token.kind == TOKEN_WORD)
-                syntax_error(parser, parser->token.span, "a comma must come before operand %c; %s",
-                             letter,
+                syntax_error(parser, MSG_MISSING_COMMA, parser->token.span,
+                             "a comma must come before operand %c; %s", letter,
                              describe_form(parser->assembler->memory, draft->statement.verb));
             parse_line_end(parser, shape);
             parser->token.kind = TOKEN_END;
@@ -145,10 +163,12 @@ static void parse_block(struct draft *draft)
     if (draft->statement.verb != BLOCK_GENERATE)
         return;
     if (parser->assembler->options->commands_only)
-        error_at(parser->assembler, verb, "GENERATE cannot be added to a simulation that exists");
+        error_at(parser->assembler, MSG_ONLY_IN_MODEL, verb,
+                 "GENERATE cannot be added to a simulation that exists");
     else if (!has_operand(parser->program, &draft->statement, 0) &&
              !has_operand(parser->program, &draft->statement, 3))
-        error_at(parser->assembler, verb, "GENERATE needs an interval (A) or a limit (D)");
+        error_at(parser->assembler, MSG_MISSING_OPERAND, verb,
+                 "GENERATE needs an interval (A) or a limit (D)");
 }
 
 /* STORAGE S(Dock),2 or STORAGE S1,2 */
@@ -161,9 +181,9 @@ static void refuse_storage_list(struct draft *draft)
     token_word(parser, parser->token, &word);
     if (draft->statement.verb == COMMAND_STORAGE &&
         (word_is(&word, "S") || word_numbered_sna(&word, &number) == SNA_S))
-        syntax_error(parser, rest_of_line(parser),
-                     "this form of STORAGE belongs to GPSS/H (--dialect h); in %s the name or the "
-                     "number goes first, as in Dock STORAGE 2",
+        syntax_error(parser, MSG_OTHER_DIALECT, rest_of_line(parser),
+                     "%s; in %s the name or the number goes first, as in Dock STORAGE 2",
+                     belongs_to(parser->assembler, "this form of STORAGE", DIALECT_H),
                      parser->assembler->traits->title);
 }
 
@@ -173,14 +193,14 @@ static struct instruction number_label(struct draft *draft)
     struct assembler *assembler = parser->assembler;
     const struct clause *clause = draft->clause;
     const char *role = role_names[defined_role(clause->verb)];
-    struct span start = { clause->label.source, clause->label.line, clause->label.offset, 0 };
-    struct scanner scanner = scanner_after(assembler, start);
+    struct scanner scanner = scanner_after(assembler, span_before(clause->label));
     struct token number = scan(&scanner);
 
     if (number.kind != TOKEN_INTEGER || !number.integer)
-        syntax_error(parser, clause->label, "the number of a %s is a whole number from 1", role);
+        syntax_error(parser, MSG_BAD_NUMBER, clause->label,
+                     "the number of a %s is a whole number from 1", role);
     if (!clause->is_numbered && assembler->clues.numbered_blocks)
-        warning_at(assembler, clause->label,
+        warning_at(assembler, MSG_LINE_NUMBER, clause->label,
                    "this is read as the number of the %s, not of the line, since no name follows",
                    role);
     return (struct instruction){ OP_INTEGER, .integer = number.integer };
@@ -195,7 +215,8 @@ static void add_label_operand(struct draft *draft)
     if (!clause->label.length || is_number(parser->assembler, clause->label))
         refuse_storage_list(draft);
     if (!clause->label.length)
-        syntax_error(parser, clause->verb_span, "%s needs a name before it%s", draft->verb->name,
+        syntax_error(parser, MSG_MISSING_LABEL, clause->verb_span, "%s needs a name before it%s",
+                     draft->verb->name,
                      clause->is_numbered ? "; a number there is a line number" : "");
     if (is_number(parser->assembler, clause->label))
         label = number_label(draft);

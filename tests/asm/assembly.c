@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "asm/cli/model_file.h"
 #include "common/program/image.h"
 
 /* Criterion gives each test a process of its own. */
@@ -176,24 +177,24 @@ static void show_names(FILE *out)
     }
 }
 
-struct capture {
+struct recording {
     FILE *stream;
     char *text;
     size_t size;
 };
 
-static FILE *capture_start(struct capture *capture)
+static FILE *recording_start(struct recording *recording)
 {
-    capture->stream = open_memstream(&capture->text, &capture->size);
-    return capture->stream;
+    recording->stream = open_memstream(&recording->text, &recording->size);
+    return recording->stream;
 }
 
-static const char *capture_finish(struct capture *capture)
+static const char *recording_finish(struct recording *recording)
 {
-    fclose(capture->stream);
+    fclose(recording->stream);
 
-    const char *copy = memory_copy(&outcome_memory, capture->text, capture->size);
-    free(capture->text);
+    const char *copy = memory_copy(&outcome_memory, recording->text, recording->size);
+    free(recording->text);
     return copy;
 }
 
@@ -205,19 +206,20 @@ static void read_back(void *problem)
 const struct assembly *assemble_bytes(const void *bytes, size_t size,
                                       struct gpssasm_options options)
 {
-    struct capture capture;
+    struct recording recording;
     struct problem problem = { "" };
     uint8_t *image;
 
     memory_release(&outcome_memory);
     outcome = (struct assembly){ .program.memory = &outcome_memory };
     options.path = options.path ? options.path : "m.gps";
-    options.context = capture_start(&capture);
+    options.context = recording_start(&recording);
     options.message = keep_message;
     options.include = include;
+    options.words = ASM_OPTION_WORDS;
     options.skips_checks = !checks_models;
     outcome.status = gpssasm_assemble(bytes, size, &options, &image, &outcome.image_size);
-    outcome.messages = capture_finish(&capture);
+    outcome.messages = recording_finish(&recording);
     if ((image != NULL) != (outcome.status == GPSSASM_OK))
         cr_assert_fail("there must be an image exactly on success");
     if (image) {
@@ -226,10 +228,10 @@ const struct assembly *assemble_bytes(const void *bytes, size_t size,
         if (memory_guard(&outcome_memory, read_back, &problem) != GUARD_DONE)
             cr_assert_fail("%s", problem.text);
     }
-    show_program(capture_start(&capture));
-    outcome.listing = capture_finish(&capture);
-    show_names(capture_start(&capture));
-    outcome.names = capture_finish(&capture);
+    show_program(recording_start(&recording));
+    outcome.listing = recording_finish(&recording);
+    show_names(recording_start(&recording));
+    outcome.names = recording_finish(&recording);
     return &outcome;
 }
 

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "asm/cli/model_file.h"
 #include "asm/gpssasm.h"
 #include "common/base/file.h"
 #include "common/cli/vm_words.h"
@@ -38,6 +39,7 @@ static const char *include(void *context, const char *path, uint8_t **bytes, siz
 static bool assemble(struct gpssasm_options options, const char *text, uint8_t **image,
                      size_t *image_size)
 {
+    options.words = ASM_OPTION_WORDS;
     options.message = take_message;
     options.include = include;
     return gpssasm_assemble((const uint8_t *)text, strlen(text), &options, image, image_size) ==

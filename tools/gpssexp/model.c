@@ -60,7 +60,7 @@ static enum gpssvm_urge urge(void *context)
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,
                       uint8_t **image, size_t *image_size, char *why, size_t why_size)
 {
-    struct gpssasm_translator translator = { context, note, include };
+    struct gpssasm_translator translator = { context, note, include, ASM_OPTION_WORDS };
     struct image *kept = ((struct instance *)context)->fragment;
 
     if (!kept)

@@ -24,7 +24,7 @@ static const char *include(void *context, const char *name, uint8_t **bytes, siz
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,
                       uint8_t **image, size_t *image_size, char *why, size_t why_size)
 {
-    struct gpssasm_translator translator = { context, invocation_note, include };
+    struct gpssasm_translator translator = { context, invocation_note, include, ASM_OPTION_WORDS };
 
     return gpssasm_translate(&translator, dialect, origin, text, image, image_size, why, why_size);
 }
