@@ -1,9 +1,9 @@
 /* The rule of --precision: its intervals must cover the truth as often as they claim. */
 #include <math.h>
 
-#include "common/base/statistics.h"
 #include "tests/gpssexp/experiments.h"
 #include "tests/support/time_limit.h"
+#include "vm/experiment/estimate.h"
 
 TestSuite(coverage, .init = scratch_enter, .fini = experiments_leave, .timeout = TIME_LIMIT);
 
@@ -32,7 +32,7 @@ static double uniform(struct source *source)
 }
 
 /* Returns the estimate on which the rule stops. */
-static struct estimate experiment(struct estimator *estimator, struct source *source)
+static struct gpssvm_estimate experiment(struct estimator *estimator, struct source *source)
 {
     struct moments moments = { 0 };
 
@@ -54,7 +54,7 @@ static void expect_coverage(struct source source, double confidence, double prec
     estimator_init(&estimator, confidence, precision);
     source.state = 1;
     for (unsigned i = 0; i < EXPERIMENTS; i++) {
-        struct estimate estimate = experiment(&estimator, &source);
+        struct gpssvm_estimate estimate = experiment(&estimator, &source);
 
         covered += fabs(estimate.mean - source.truth) <= estimate.half_width;
     }
@@ -114,7 +114,7 @@ Test(coverage, the_program_stops_where_the_rule_does)
 
     estimator_init(&estimator, 0.9, 0.08);
 
-    struct estimate estimate = experiment(&estimator, &source);
+    struct gpssvm_estimate estimate = experiment(&estimator, &source);
     json_t *metric = metric_of(
         cells_of("--replications 1000 --precision 8% --confidence 90% --metric " WAIT), 0, WAIT);
     cr_expect_eq(field(metric, "observations"), (double)estimate.observations);

@@ -8,10 +8,10 @@
 static PRINTF_LIKE(3, 0) void say(struct console *console, const char *prefix, const char *format,
                                   va_list arguments)
 {
-    pthread_mutex_lock(&console->lock);
+    lock_take(&console->lock);
     meter_clear(&console->meter);
     tool_vsay(prefix, format, arguments);
-    pthread_mutex_unlock(&console->lock);
+    lock_release(&console->lock);
 }
 
 void console_say(struct console *console, const char *format, ...)
@@ -38,7 +38,7 @@ void console_note_once(struct console *console, const char *text)
     uint64_t hash = XXH3_64bits(text, strlen(text));
     unsigned seen = 0;
 
-    pthread_mutex_lock(&console->lock);
+    lock_take(&console->lock);
     while (seen < console->note_count && console->notes[seen] != hash)
         seen++;
     if (!console->quiet && seen == console->note_count && seen <= MOST_NOTES) {
@@ -46,28 +46,28 @@ void console_note_once(struct console *console, const char *text)
         meter_clear(&console->meter);
         tool_say(seen < MOST_NOTES ? text : "gpssexp: note: further notes are not shown");
     }
-    pthread_mutex_unlock(&console->lock);
+    lock_release(&console->lock);
 }
 
 void console_start_meter(struct console *console, struct meter_reading reading, double now)
 {
-    pthread_mutex_lock(&console->lock);
+    lock_take(&console->lock);
     if (!console->quiet)
         meter_start(&console->meter, reading, now);
-    pthread_mutex_unlock(&console->lock);
+    lock_release(&console->lock);
 }
 
 void console_update_meter(struct console *console, struct meter_reading reading, double now)
 {
-    pthread_mutex_lock(&console->lock);
+    lock_take(&console->lock);
     if (meter_is_due(&console->meter, now))
         meter_draw(&console->meter, reading, now);
-    pthread_mutex_unlock(&console->lock);
+    lock_release(&console->lock);
 }
 
 void console_clear_meter(struct console *console)
 {
-    pthread_mutex_lock(&console->lock);
+    lock_take(&console->lock);
     meter_clear(&console->meter);
-    pthread_mutex_unlock(&console->lock);
+    lock_release(&console->lock);
 }

@@ -1,17 +1,16 @@
-/* Standard error, which the threads share with the progress line. */
+/* Standard error, which the threads share with the progress line. It relies on common/cli. */
 #ifndef TOOLS_GPSSEXP_CONSOLE_H
 #define TOOLS_GPSSEXP_CONSOLE_H
 
-#include <pthread.h>
-
 #include "common/base/compiler.h"
 #include "common/cli/progress.h"
+#include "common/system/threads.h"
 
 enum { MOST_NOTES = 10 };
 
-/* Starts as all zeros, but for the lock and `quiet`. */
+/* Starts as all zeros, but for `quiet`, and a lock that has been created. */
 struct console {
-    pthread_mutex_t lock;
+    struct lock lock;
     bool quiet;
     struct meter meter;
     uint64_t notes[MOST_NOTES + 1]; /* hashes of those that have been seen */

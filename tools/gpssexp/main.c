@@ -1,84 +1,173 @@
-/* gpssexp: runs replications of a model, and gives means with confidence intervals.
- *
- *     options -> plan -> model -> pool of threads -> samples -> backlog -> tally -> summary
- *                                                                   store: shards, checkpoints */
+/* gpssexp: runs replications of a model, and gives means with confidence intervals. The experiment
+ * itself is the library's (vm/gpssvm_experiment.h). This program gives it options, threads, files
+ * and signals, and here are the files in and out. */
+#include <stdlib.h>
+
+#include "common/base/file.h"
 #include "common/cli/signals.h"
-#include "tools/gpssexp/experiment.h"
-#include "tools/gpssexp/guard.h"
-#include "tools/gpssexp/results.h"
-#include "tools/gpssexp/store.h"
+#include "tools/gpssexp/replicate.h"
 
 struct job {
-    int argc;
-    char **argv;
-    enum exit_status status;
-    struct memory memory;
     struct options options;
     struct console console;
-    struct model model;
-    struct tally tally;
+    struct model_file file;
+    struct host host;
+    struct gpssvm_experiment *experiment;
 };
 
-static enum exit_status replicate(struct job *job)
+static enum exit_status write_shard(struct job *job)
 {
-    struct options *options = &job->options;
-    enum exit_status status = options_settle_format(options);
+    const char *path = job->options.shared.outputs.results;
+    struct gpssvm_bytes *shard = gpssvm_experiment_shard(job->experiment);
+    enum exit_status status = shard
+                                  ? tool_check_write(path, file_write(path, shard->at, shard->size))
+                                  : host_complain(job->experiment);
 
-    if (status == EXIT_DONE)
-        status = model_open(&job->model, options, &job->console, &job->memory);
+    gpssvm_bytes_free(shard);
+    return status;
+}
+
+static enum exit_status write_results(struct job *job)
+{
+    const char *path = job->options.shared.outputs.results;
+    const struct gpssvm_summary *summary = gpssvm_experiment_summarize(job->experiment);
+    struct output output;
+
+    if (!summary)
+        return host_complain(job->experiment);
+    for (const char *const *remark = summary->remarks; *remark; remark++)
+        console_remark(&job->console, "%s", *remark);
+
+    int error = output_open(&output, path);
+    if (error)
+        return tool_check_write(path, error);
+    if (gpssvm_experiment_write(job->experiment, job->options.shared.format, output.stream))
+        return tool_check_write(path, output_commit(&output));
+    output_discard(&output);
+    return host_complain(job->experiment);
+}
+
+static enum exit_status load(struct job *job)
+{
+    struct model_file *file = &job->file;
+    enum exit_status status = model_file_open(file);
+
     if (status != EXIT_DONE)
         return status;
-    tally_init(&job->tally, &options->plan, options->shard, &job->memory);
-    if (store_check_output(options->shared.outputs.results, &job->tally) != EXIT_DONE)
-        return EXIT_REFUSED;
+    host_equip(&job->host, file, job->options.shared.max_memory);
+    if (gpssvm_experiment_load(job->experiment, file->bytes, file->size)) {
+        free(file->bytes); /* the experiment has a copy */
+        file->bytes = NULL;
+        return EXIT_DONE;
+    }
 
-    bool has_results = false;
-    status = experiment_run(&job->model, &job->tally, &has_results);
-    if (!has_results)
+    struct gpssvm_trouble trouble = gpssvm_experiment_trouble(job->experiment);
+    if (trouble.kind != GPSSVM_TROUBLE_BAD_IMAGE)
+        return host_complain(job->experiment);
+    return tool_refuse("%s: %s%s", tool_input_name(file->path), trouble.message,
+                       envelope_kind(file->bytes, file->size) == FILE_SHARD
+                           ? "; to combine shards, use --merge"
+                           : "");
+}
+
+/* A shard replaces no other: but it may be made again, and a damaged one is of no use. */
+static enum exit_status check_shard_output(struct job *job)
+{
+    const char *path = job->options.shared.outputs.results;
+    struct gpssvm_bytes old;
+
+    if (!job->options.plan.shard.count || outputs_kind_at(path) != FILE_SHARD)
+        return EXIT_DONE;
+
+    const char *difference = host_read(job->experiment, path, &old)
+                                 ? "its size"
+                                 : gpssvm_experiment_compare(job->experiment, old);
+    free((void *)old.at);
+    if (!difference)
+        return EXIT_DONE;
+    return tool_refuse("%s holds another shard, and would be overwritten: %s differs; remove it or "
+                       "give -o another name",
+                       path, difference);
+}
+
+static enum exit_status run_model(struct job *job)
+{
+    struct options *options = &job->options;
+    enum exit_status status = options_settle_format(options, options->plan.wants_rows);
+
+    job->file = (struct model_file){ .path = options->image, .options = &options->shared };
+    if (status == EXIT_DONE)
+        status = load(job);
+    if (status == EXIT_DONE)
+        status = check_shard_output(job);
+    if (status != EXIT_DONE)
+        return status;
+    status = replicate(job->experiment, &job->host, options);
+    if (!gpssvm_experiment_progress(job->experiment).is_complete)
         return status;
 
-    enum exit_status written = results_write(options, &job->tally, &job->console);
+    enum exit_status written = options->plan.shard.count ? write_shard(job) : write_results(job);
     return status == EXIT_DONE ? written : status;
 }
 
-static enum exit_status merge(struct job *job)
+static enum exit_status merge_into(struct job *job, struct gpssvm_bytes *shards)
+{
+    for (size_t i = 0; i < job->options.shard_count; i++) {
+        const char *path = job->options.shards[i];
+        const char *why = host_read(job->experiment, path, &shards[i]);
+
+        if (why)
+            return tool_refuse("cannot read %s: %s", tool_input_name(path), why);
+        if (!gpssvm_experiment_add_shard(job->experiment, tool_input_name(path), shards[i]))
+            return host_complain(job->experiment);
+    }
+    return gpssvm_experiment_merge(job->experiment, job->options.plan.wants_rows)
+               ? EXIT_DONE
+               : host_complain(job->experiment);
+}
+
+static enum exit_status merge_shards(struct job *job)
+{
+    struct gpssvm_bytes *shards = calloc(job->options.shard_count, sizeof *shards);
+    enum exit_status status = shards ? merge_into(job, shards) : tool_refuse("out of memory");
+
+    for (size_t i = 0; shards && i < job->options.shard_count; i++)
+        free((void *)shards[i].at);
+    free(shards);
+    if (status == EXIT_DONE)
+        status = options_settle_format(&job->options,
+                                       gpssvm_experiment_progress(job->experiment).wants_rows);
+    return status == EXIT_DONE ? write_results(job) : status;
+}
+
+static enum exit_status do_job(struct job *job, int argc, char **argv)
 {
     struct options *options = &job->options;
-    enum exit_status status =
-        store_merge(&options->shards, &options->plan, &job->tally, &job->memory);
 
-    if (status == EXIT_DONE)
-        status = options_settle_format(options);
-    return status == EXIT_DONE ? results_write(options, &job->tally, &job->console) : status;
-}
-
-static enum exit_status run(struct job *job)
-{
-    enum exit_status status = results_check_paths(&job->options);
-
-    job->memory.limit = memory_share(job->options.shared.max_memory, SHARE_WHEN_IDLE);
-    job->console.quiet = job->options.shared.quiet;
-    if (status != EXIT_DONE)
-        return status;
-    return job->options.image ? replicate(job) : merge(job);
-}
-
-static void do_job(void *context)
-{
-    struct job *job = context;
-
-    job->status = options_parse(&job->options, job->argc, job->argv, &job->memory);
-    if (job->status == EXIT_DONE)
-        job->status = job->options.reply ? tool_print(job->options.reply) : run(job);
+    if (options_parse(options, argc, argv, job->experiment) != EXIT_DONE)
+        return EXIT_REFUSED;
+    if (options->reply)
+        return tool_print(options->reply);
+    if (options_check_paths(options) != EXIT_DONE)
+        return EXIT_REFUSED;
+    job->console.quiet = options->shared.quiet;
+    job->host.lent.run.max_memory = options->shared.max_memory;
+    return options->image ? run_model(job) : merge_shards(job);
 }
 
 int main(int argc, char **argv)
 {
-    struct job job = { .argc = argc, .argv = argv, .console.lock = PTHREAD_MUTEX_INITIALIZER };
+    struct job job = { 0 };
 
     signals_prepare();
-    guard_or_exit(&job.memory, do_job, &job);
-    model_close(&job.model);
-    memory_release(&job.memory);
-    return (int)job.status;
+    lock_create(&job.console.lock);
+    host_init(&job.host, &job.console);
+    job.experiment = gpssvm_experiment_create(&job.host.lent);
+
+    enum exit_status status =
+        job.experiment ? do_job(&job, argc, argv) : tool_refuse("out of memory");
+    gpssvm_experiment_destroy(job.experiment);
+    model_file_close(&job.file);
+    lock_destroy(&job.console.lock);
+    return (int)status;
 }

@@ -1,58 +1,27 @@
 #include "tools/gpssexp/options.h"
 
 #include <ctype.h>
+#include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/base/version.h"
-#include "tools/gpssexp/lookup.h"
-#include "tools/gpssexp/sweep.h"
+#include "asm/cli/model_file.h"
+#include "common/base/text.h"
+#include "common/system/process.h"
 
 struct parser {
     struct arguments arguments;
     struct options *options;
-    struct memory *memory;
+    struct gpssvm_experiment *experiment;
     enum option of_experiment; /* one that does not go with --merge */
 };
 
 #define FAIL(parser, ...) arguments_fail(&(parser)->arguments, __VA_ARGS__)
 
-static bool has_factor(const struct factors *factors, const char *name)
+static void check(struct parser *parser, bool is_accepted)
 {
-    FOR_EACH (factor, &factors->items) {
-        if (strcmp(factor->name, name) == 0)
-            return true;
-    }
-    return false;
-}
-
-static void take_setting(struct parser *parser, struct setting setting)
-{
-    struct plan *plan = &parser->options->plan;
-    struct factor factor = { .name = upper_case(setting.name, false, parser->memory) };
-
-    if (has_factor(&plan->sweeps, factor.name))
-        FAIL(parser, "%s is both swept and set", factor.name);
-    vector_push(parser->memory, &factor.values.items, setting.value);
-    vector_push(parser->memory, &plan->settings.items, factor);
-}
-
-static void take_sweep(struct parser *parser, struct setting sweep)
-{
-    struct plan *plan = &parser->options->plan;
-    struct factor factor = { .name = upper_case(sweep.name, false, parser->memory) };
-    const char *mistake = sweep_expand(sweep.value, &factor.values, parser->memory);
-
-    if (mistake)
-        FAIL(parser, "--sweep %s=%s: %s", sweep.name, sweep.value, mistake);
-    else if (has_factor(&plan->sweeps, factor.name))
-        FAIL(parser, "%s is swept twice; list all its values in one --sweep", factor.name);
-    else if (has_factor(&plan->settings, factor.name))
-        FAIL(parser, "%s is both swept and set", factor.name);
-    else if (plan_cell_count(plan) * factor.values.items.count > MOST_CELLS)
-        FAIL(parser, "the sweeps make a grid of more than %d cells", MOST_CELLS);
-    else
-        vector_push(parser->memory, &plan->sweeps.items, factor);
+    if (!is_accepted)
+        FAIL(parser, "%s", gpssvm_experiment_trouble(parser->experiment).message);
 }
 
 static void take_shard(struct parser *parser, const char *text)
@@ -63,41 +32,40 @@ static void take_shard(struct parser *parser, const char *text)
         isdigit((unsigned char)*text) && *end == '/' && isdigit((unsigned char)end[1]);
     unsigned long long count = is_fraction ? strtoull(end + 1, &end, 10) : 0;
 
-    if (*end || !number || number > count || count > MOST_SHARDS)
-        FAIL(parser, "--shard takes I/N, with I from 1 to N and N up to %d, not '%s'", MOST_SHARDS,
-             text);
-    parser->options->shard = (struct shard){ (uint32_t)number, (uint32_t)count };
+    if (*end || !number || number > count || count > GPSSVM_MOST_SHARDS)
+        FAIL(parser, "--shard takes I/N, with I from 1 to N and N up to %d, not '%s'",
+             GPSSVM_MOST_SHARDS, text);
+    parser->options->plan.shard = (struct gpssvm_shard){ (uint32_t)number, (uint32_t)count };
 }
 
 /* Those that may be repeated, and those that are checked as they come. */
 static void take_option(struct parser *parser, enum option option)
 {
     const struct option_value *value = &parser->arguments.of[option];
-    struct plan *plan = &parser->options->plan;
+    struct gpssvm_experiment *experiment = parser->experiment;
 
     switch (option) {
     case OPTION_REPLICATIONS:
-        arguments_read_number(&parser->arguments, option, 1, MOST_REPLICATIONS);
+        arguments_read_number(&parser->arguments, option, 1, GPSSVM_MOST_REPLICATIONS);
         break;
     case OPTION_JOBS:
         arguments_read_number(&parser->arguments, option, 1, MOST_JOBS);
         break;
     case OPTION_SWEEP:
-        take_sweep(parser, value->setting);
+        check(parser,
+              gpssvm_experiment_sweep(experiment, value->setting.name, value->setting.value));
         break;
     case OPTION_SET:
-        take_setting(parser, value->setting);
+        check(parser, gpssvm_experiment_set(experiment, value->setting.name, value->setting.value));
         break;
     case OPTION_SHARD:
         take_shard(parser, value->text);
         break;
     case OPTION_METRIC:
-        /* Matching folds the case of ASCII letters by itself. */
-        vector_push(parser->memory, &plan->metrics.items,
-                    upper_case(value->text, true, parser->memory));
+        check(parser, gpssvm_experiment_metric(experiment, value->text));
         break;
     case OPTION_DO:
-        vector_push(parser->memory, &plan->commands.items, value->text);
+        check(parser, gpssvm_experiment_do(experiment, value->text));
         break;
     case OPTION_RNG:
         if (value->number == GPSSVM_RNG_CLASSIC)
@@ -110,7 +78,7 @@ static void take_option(struct parser *parser, enum option option)
 
 static void take_values(struct options *options, const struct option_value *of)
 {
-    struct plan *plan = &options->plan;
+    struct gpssvm_plan *plan = &options->plan;
     uint64_t jobs = of[OPTION_JOBS].is_given ? of[OPTION_JOBS].number : tool_default_jobs();
 
     plan->replications = of[OPTION_REPLICATIONS].number;
@@ -120,9 +88,8 @@ static void take_values(struct options *options, const struct option_value *of)
         .warmup = of[OPTION_WARMUP].real,
         .ties = (enum gpssvm_ties)of[OPTION_TIES].number,
     };
-    plan->start = of[OPTION_START].number;
-    plan->confidence =
-        of[OPTION_CONFIDENCE].is_given ? of[OPTION_CONFIDENCE].real : DEFAULT_CONFIDENCE;
+    plan->start = (int64_t)of[OPTION_START].number;
+    plan->confidence = of[OPTION_CONFIDENCE].real;
     plan->precision = of[OPTION_PRECISION].real;
     plan->wants_rows = of[OPTION_ROWS].is_given;
     options->jobs = jobs < MOST_JOBS ? (unsigned)jobs : MOST_JOBS;
@@ -143,57 +110,157 @@ static void take_shard_names(struct parser *parser)
              option_table[parser->of_experiment].name);
     else if (!arguments->operand_count)
         FAIL(parser, "no shards given");
-    for (size_t i = 0; i < arguments->operand_count; i++)
-        vector_push(parser->memory, &parser->options->shards.items, arguments->operands[i]);
+    parser->options->shards = arguments->operands;
+    parser->options->shard_count = arguments->operand_count;
 }
 
 static void take_image_name(struct parser *parser)
 {
     const struct option_value *of = parser->arguments.of;
-    bool has_precision = of[OPTION_PRECISION].is_given;
 
     parser->options->image = arguments_sole_operand(&parser->arguments, "image");
     if (!parser->options->image)
         return;
     if (!of[OPTION_REPLICATIONS].is_given)
         FAIL(parser, "--replications N is needed, to say how many to run%s",
-             has_precision ? " at most" : "");
-    else if (has_precision && of[OPTION_SHARD].is_given)
-        FAIL(parser, "--precision does not go with --shard, as no shard sees all the results");
-    else if (has_precision && !of[OPTION_METRIC].is_given)
-        FAIL(parser, "--precision needs --metric, to say what must be that precise");
+             of[OPTION_PRECISION].is_given ? " at most" : "");
+    else
+        check(parser, gpssvm_experiment_plan(parser->experiment, &parser->options->plan));
 }
 
 enum exit_status options_parse(struct options *options, int argc, char **argv,
-                               struct memory *memory)
+                               struct gpssvm_experiment *experiment)
 {
-    struct parser parser = { arguments_start(TOOL_GPSSEXP, argc, argv), options, memory,
+    struct parser parser = { arguments_start(TOOL_GPSSEXP, argc, argv), options, experiment,
                              OPTION_NONE };
     struct arguments *arguments = &parser.arguments;
 
-    *options = (struct options){ .plan = { .rules = PRESENT_RULES, .version = GPSS_VERSION } };
+    *options = (struct options){ 0 };
     for (enum option option; (option = arguments_next(arguments));) {
         if (!goes_with_merge(option))
             parser.of_experiment = option;
         take_option(&parser, option);
     }
+    take_values(options, arguments->of);
     if (arguments_are_sound(arguments))
         (arguments->of[OPTION_MERGE].is_given ? take_shard_names : take_image_name)(&parser);
-    if (arguments_are_sound(arguments)) {
-        take_values(options, arguments->of);
+    if (arguments_are_sound(arguments))
         options->shared = shared_options_from(arguments);
-    }
     options->reply = arguments->reply;
     return arguments->has_failed ? tool_hint() : EXIT_DONE;
 }
 
-enum exit_status options_settle_format(struct options *options)
+/* What must hold before the work */
+
+enum exit_status options_check_paths(const struct options *options)
 {
-    if (!options->plan.wants_rows || options->shard.count)
+    struct outputs outputs = options->shared.outputs;
+
+    outputs.stored_as = options->plan.shard.count ? "gsh" : NULL;
+    if (check_files_folder(options->shared.files) != EXIT_DONE)
+        return EXIT_REFUSED;
+    if (outputs.checkpoint && strcmp(outputs.checkpoint, "-") == 0)
+        return tool_refuse("--checkpoint takes a file, which is both read and written");
+    if (options->image && outputs_check_input(outputs, options->image) != EXIT_DONE)
+        return EXIT_REFUSED;
+    for (size_t i = 0; i < options->shard_count; i++) {
+        const char *threat = outputs_threat(outputs, options->shards[i]);
+
+        if (threat)
+            return tool_refuse("%s would overwrite the shard %s", threat,
+                               tool_input_name(options->shards[i]));
+    }
+    if (options->plan.shard.count && strcmp(outputs.results, "-") == 0 && is_terminal(stdout))
+        return tool_refuse("a shard is not text; name a file for it with -o");
+    if (!options->image && model_file_spare_others(outputs) != EXIT_DONE)
+        return EXIT_REFUSED;
+    return outputs_check(outputs, false);
+}
+
+enum exit_status options_settle_format(struct options *options, bool wants_rows)
+{
+    if (!wants_rows || options->plan.shard.count)
         return EXIT_DONE;
     if (!options->shared.has_format && options->shared.format == GPSSVM_FORMAT_TEXT)
         options->shared.format = GPSSVM_FORMAT_CSV;
     if (options->shared.format == GPSSVM_FORMAT_CSV || options->shared.format == GPSSVM_FORMAT_JSON)
         return EXIT_DONE;
     return tool_refuse("--rows needs the format csv or json");
+}
+
+/* Repeating a run */
+
+static void add_raw(struct writer *line, const char *text)
+{
+    write_bytes(line, text, strlen(text));
+}
+
+static void add_word(struct writer *line, const char *word)
+{
+    static const char plain[] =
+        "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_-+=.,/:@%";
+    const char *quote = *word && !word[strspn(word, plain)] ? "" : "'";
+
+    add_raw(line, " ");
+    add_raw(line, quote);
+    for (; *word; word++)
+        add_raw(line, *word == '\'' ? "'\\''" : (char[]){ *word, '\0' });
+    add_raw(line, quote);
+}
+
+static PRINTF_LIKE(3, 4) void add_option(struct writer *line, const char *option,
+                                         const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *value = memory_vformat(line->memory, format, arguments);
+    va_end(arguments);
+    add_word(line, option);
+    add_word(line, value);
+}
+
+static void add_plan(struct writer *line, const struct gpssvm_plan *plan,
+                     const struct gpssvm_experiment *experiment, uint32_t cell)
+{
+    struct gpssvm_setting setting;
+    const char *command;
+
+    if (plan->run.seeded)
+        add_option(line, "--seed", "%" PRIu64, plan->run.seed);
+    if (plan->run.ties == GPSSVM_TIES_FIFO)
+        add_option(line, "--ties", "fifo");
+    if (plan->run.warmup > 0)
+        add_option(line, "--warmup", "%s", printable_real(plan->run.warmup).text);
+    for (uint32_t i = 0; (setting = gpssvm_experiment_setting(experiment, cell, i)).name; i++)
+        add_option(line, "--set", "%s=%s", setting.name, setting.value);
+    if (plan->start)
+        add_option(line, "--start", "%" PRId64, plan->start);
+    for (uint32_t i = 0; (command = gpssvm_experiment_command(experiment, i)); i++)
+        add_option(line, "--do", "%s", command);
+}
+
+char *options_rerun(const struct options *options, const struct gpssvm_experiment *experiment,
+                    const struct gpssvm_trouble *run, struct memory *memory)
+{
+    struct writer line = { .memory = memory };
+    bool looks_like_option = options->image[0] == '-' && options->image[1];
+
+    add_raw(&line, "gpssvm");
+    add_word(&line, memory_format(memory, "%s%s", looks_like_option ? "./" : "", options->image));
+    add_option(&line, "--replication", "%" PRIu64, run->replication);
+    add_plan(&line, &options->plan, experiment, run->cell);
+    if (options->shared.files)
+        add_option(&line, "--files", "%s", options->shared.files);
+    if (options->shared.dialect)
+        add_option(&line, "--dialect", "%s", options->shared.dialect);
+    if (options->shared.encoding)
+        add_option(&line, "--encoding", "%s", options->shared.encoding);
+    if (options->shared.max_stall)
+        add_option(&line, "--max-stall", "%" PRIu64,
+                   options->shared.max_stall == UINT64_MAX ? 0 : options->shared.max_stall);
+    if (options->shared.max_memory != tool_default_memory())
+        add_option(&line, "--max-memory", "%zu", options->shared.max_memory);
+    write_byte(&line, '\0');
+    return (char *)line.bytes;
 }

@@ -1,282 +1,145 @@
 #include "tools/gpssexp/pool.h"
 
-#include "common/cli/progress.h"
-#include "tools/gpssexp/guard.h"
-
-/* A batch is long enough to hide the cost of the lock, and short enough to keep memory flat. */
-enum { LONGEST_BATCH = 64, BACKLOG_BATCHES_PER_JOB = 4, BACKLOG_BYTES_PER_JOB = 128 << 10 };
-static const double BATCH_SECONDS = 0.001;
-
-/* A run that is over within this many block entries never looks at the time. */
-enum { FIRST_SLICE = 256 };
-
-struct worker {
-    struct pool *pool;
-    struct memory memory;
-    struct instance instance;
-    struct inputs inputs; /* of the present run */
-    struct sampler sampler;
-    struct samples samples;
-    size_t whole_size; /* of the samples, without one that is half added */
-    struct stretch batch;
-    uint64_t batch_length;
-    struct failure failure;
-};
+/* A stretch is long enough to hide the cost of the lock, and short enough to keep memory flat. */
+enum { LONGEST_STRETCH = 64, FIRST_SLICE = 256 };
+static const double STRETCH_SECONDS = 0.001;
 
 /* The caller holds the lock. */
 static void lower_limit(struct pool *pool, uint64_t limit)
 {
     if (limit < pool->limit)
         pool->limit = limit;
-    pthread_cond_broadcast(&pool->has_room);
+    condition_wake_all(&pool->has_room);
 }
 
-/* GPSSVM_PAUSED if the run is no longer wanted. */
-static enum gpssvm_status simulate(const struct pool *pool, struct gpssvm *vm, uint64_t run)
+/* False if no work is left. The caller holds the lock. */
+static bool claim(struct pool *pool, uint64_t length, struct gpssvm_stretch *stretch)
 {
-    uint64_t slice = FIRST_SLICE;
-    enum gpssvm_status status = gpssvm_run(vm, slice, INFINITY);
+    while (pool->limit) {
+        enum gpssvm_offer offer =
+            gpssvm_experiment_hand_out(pool->experiment, length, pool->jobs, stretch);
 
-    for (double before = 0; status == GPSSVM_PAUSED && run < pool->limit;) {
+        if (offer != GPSSVM_OFFER_LATER)
+            return offer == GPSSVM_OFFER_STRETCH;
+        condition_wait(&pool->has_room, &pool->lock);
+    }
+    return false;
+}
+
+/* Returns the seconds that it took. Between two slices, the worker looks at the limit. */
+static double do_stretch(struct gpssvm_worker *worker, struct gpssvm_stretch stretch)
+{
+    double began = stopwatch_now(), before = began;
+
+    gpssvm_worker_begin(worker, stretch);
+    for (uint64_t slice = FIRST_SLICE; !gpssvm_worker_run(worker, slice);) {
         double now = stopwatch_now();
 
-        slice = before > 0 ? next_slice(slice, now - before) : slice;
+        slice = next_slice(slice, now - before);
         before = now;
-        status = gpssvm_run(vm, slice, INFINITY);
     }
-    return status == GPSSVM_GIVEN_UP ? GPSSVM_PAUSED : status;
+    return stopwatch_now() - began;
 }
 
-struct review {
-    struct worker *worker;
-    bool has_succeeded;
-};
-
-static void review_inputs(void *context)
+static uint64_t next_length(uint64_t length, double seconds)
 {
-    const struct review *review = context;
-    struct worker *worker = review->worker;
-    struct inputs *known = &worker->pool->backlog->tally->inputs;
-
-    /* What a failed run has read binds nothing: the user may be about to mend that very file. */
-    worker->instance.change = review->has_succeeded ? inputs_add_all(known, &worker->inputs)
-                                                    : inputs_compare(known, &worker->inputs);
+    if (seconds > 2 * STRETCH_SECONDS)
+        return (length + 1) / 2;
+    return seconds < STRETCH_SECONDS && length < LONGEST_STRETCH ? 2 * length : length;
 }
 
-/* The first file that this run has not seen as the others did. */
-static struct change find_change(struct worker *worker, bool has_succeeded)
+/* False if memory has run out. The caller holds the lock. */
+static bool do_stretches(struct pool *pool, struct gpssvm_worker *worker)
 {
-    struct pool *pool = worker->pool;
+    struct gpssvm_stretch stretch;
 
-    if (worker->inputs.items.count && !worker->instance.change.path) {
-        pthread_mutex_lock(&pool->lock);
-        guard_or_exit(pool->backlog->tally->memory, review_inputs,
-                      &(struct review){ worker, has_succeeded });
-        pthread_mutex_unlock(&pool->lock);
-    }
-    return worker->instance.change;
-}
-
-static PRINTF_LIKE(3, 4) void fail(struct worker *worker, enum failure_kind kind,
-                                   const char *format, ...)
-{
-    va_list arguments;
-
-    worker->failure.run = worker->batch.end;
-    worker->failure.kind = kind;
-    va_start(arguments, format);
-    vsnprintf(worker->failure.message, sizeof worker->failure.message, format, arguments);
-    va_end(arguments);
-}
-
-/* Does the run after the batch's end. Whether there is one sample more. */
-static bool do_run(struct worker *worker)
-{
-    struct instance *instance = &worker->instance;
-    enum gpssvm_status status = model_instantiate(worker->pool->model, worker->batch.end, instance);
-
-    inputs_clear(&worker->inputs);
-    instance->inputs = &worker->inputs;
-    instance->limit = &worker->pool->limit;
-    if (status == GPSSVM_OK)
-        status = simulate(worker->pool, instance->vm, worker->batch.end);
-    if (status == GPSSVM_OK &&
-        sampler_take(&worker->sampler, instance->vm, &worker->samples) != GPSSVM_OK)
-        status = GPSSVM_ERROR_STOP;
-
-    struct change change = find_change(worker, status == GPSSVM_OK);
-    if (change.path)
-        fail(worker, FAILURE_CHANGED_DATA, "%s %s", change.path, change.what);
-    else if (status != GPSSVM_OK && status != GPSSVM_PAUSED)
-        fail(worker, status == GPSSVM_ERROR_STOP ? FAILURE_ERROR_STOP : FAILURE_REFUSED, "%s",
-             instance_message(instance));
-    gpssvm_destroy(instance->vm);
-    instance->vm = NULL;
-    return status == GPSSVM_OK && !change.path;
-}
-
-static void do_runs(void *context)
-{
-    struct worker *worker = context;
-    uint64_t end = worker->batch.end;
-
-    worker->batch.end = worker->batch.first;
-    while (worker->batch.end < end && worker->batch.end < worker->pool->limit && do_run(worker)) {
-        worker->batch.end++;
-        worker->whole_size = worker->samples.bytes.size;
-    }
-}
-
-/* Leaves the batch as long as it has come. */
-static void do_batch(struct worker *worker)
-{
-    double began = stopwatch_now();
-
-    worker->samples.bytes.size = worker->samples.count = worker->whole_size = 0;
-    if (memory_guard(&worker->memory, do_runs, worker) != GUARD_DONE) {
-        gpssvm_destroy(worker->instance.vm);
-        fail(worker, FAILURE_REFUSED,
-             "gpssexp: error: " GPSSVM_OUT_OF_MEMORY
-             " for a replication's statistics; raise --max-memory");
-    }
-    worker->samples.bytes.size = worker->whole_size;
-
-    if (stopwatch_now() - began > 2 * BATCH_SECONDS)
-        worker->batch_length = (worker->batch_length + 1) / 2;
-    else if (stopwatch_now() - began < BATCH_SECONDS && worker->batch_length < LONGEST_BATCH)
-        worker->batch_length *= 2;
-}
-
-static void hand_in(void *context)
-{
-    struct worker *worker = context;
-    struct pool *pool = worker->pool;
-
-    if (worker->samples.bytes.size)
-        backlog_add(pool->backlog, worker->batch, reader_of(&worker->samples.bytes, NULL));
-    if (worker->failure.run < pool->failure.run)
-        pool->failure = worker->failure;
-    lower_limit(pool, pool->failure.run);
-    lower_limit(pool, pool->backlog->tally->left.end);
-}
-
-/* One slow run must not let the others pile up. The run that the tally waits for is always free to
- * start, as a checkpoint may bring a full backlog with it. */
-static bool must_wait(const struct pool *pool, struct stretch batch)
-{
-    const struct backlog *backlog = pool->backlog;
-    bool is_long = backlog->batches >= BACKLOG_BATCHES_PER_JOB * pool->jobs &&
-                   backlog->size >= BACKLOG_BYTES_PER_JOB * pool->jobs;
-
-    return batch.first > backlog->tally->left.first &&
-           (is_long || backlog->size > backlog->tally->memory->limit / 8);
-}
-
-/* False if no work is left. */
-static bool claim(struct worker *worker)
-{
-    struct pool *pool = worker->pool;
-
-    for (;;) {
-        worker->batch = backlog_gap(pool->backlog, pool->next_run, worker->batch_length);
-        if (worker->batch.first >= pool->limit)
+    for (uint64_t length = 1; claim(pool, length, &stretch);) {
+        lock_release(&pool->lock);
+        length = next_length(length, do_stretch(worker, stretch));
+        lock_take(&pool->lock);
+        if (!gpssvm_experiment_take(pool->experiment, gpssvm_worker_batch(worker)))
             return false;
-        if (!must_wait(pool, worker->batch))
-            break;
-        pthread_cond_wait(&pool->has_room, &pool->lock);
+        lower_limit(pool, gpssvm_experiment_progress(pool->experiment).limit);
     }
-    pool->next_run = worker->batch.end;
     return true;
 }
 
-static void *serve(void *context)
+static void serve(void *context)
 {
     struct pool *pool = context;
-    struct worker worker = {
-        .pool = pool,
-        .memory.limit = memory_share(pool->model->max_memory, SHARE_OF_SAMPLES),
-        .inputs.memory = &worker.memory,
-        .sampler = sampler_create(&worker.memory),
-        .samples = samples_create(&worker.memory),
-        .batch_length = 1,
-        .failure.run = NO_RUN,
-    };
+    struct host host;
 
-    pthread_mutex_lock(&pool->lock);
-    while (claim(&worker)) {
-        pthread_mutex_unlock(&pool->lock);
-        do_batch(&worker);
-        pthread_mutex_lock(&pool->lock);
-        guard_or_exit(pool->backlog->tally->memory, hand_in, &worker);
+    host_init(&host, pool->host->console);
+    host_equip(&host, pool->host->file, pool->max_memory);
+    host.limit = &pool->limit;
+    host.worker = gpssvm_worker_create(&host.lent, pool->setup);
+    lock_take(&pool->lock);
+    if (!host.worker || !do_stretches(pool, host.worker)) {
+        pool->is_full = true;
+        lower_limit(pool, 0);
     }
     if (!--pool->working)
-        pthread_cond_signal(&pool->has_ended);
-    pthread_mutex_unlock(&pool->lock);
-    memory_release(&worker.memory);
-    return NULL;
+        condition_wake_all(&pool->has_ended);
+    lock_release(&pool->lock);
+    gpssvm_worker_destroy(host.worker);
 }
 
-int pool_start(struct pool *pool, const struct model *model, struct backlog *backlog, unsigned jobs)
+int pool_start(struct pool *pool, unsigned jobs)
 {
-    /* The evaluator and the assembler recurse, within what a main thread's stack allows. */
-    enum { STACK_SIZE = 8 << 20 };
-    pthread_attr_t attributes;
     int error = 0;
 
-    *pool = (struct pool){
-        .model = model,
-        .limit = backlog->tally->left.end,
-        .lock = PTHREAD_MUTEX_INITIALIZER,
-        .has_room = PTHREAD_COND_INITIALIZER,
-        .has_ended = PTHREAD_COND_INITIALIZER,
-        .backlog = backlog,
-        .jobs = jobs,
-        .failure.run = NO_RUN,
-    };
-    pthread_attr_init(&attributes);
-    pthread_attr_setstacksize(&attributes, STACK_SIZE);
-    pthread_mutex_lock(&pool->lock);
-    while (pool->thread_count < jobs && !error) {
-        error = pthread_create(&pool->threads[pool->thread_count], &attributes, serve, pool);
+    gpssvm_experiment_retry(pool->experiment);
+    pool->setup = gpssvm_experiment_setup(pool->experiment);
+    pool->limit = gpssvm_experiment_progress(pool->experiment).limit;
+    pool->max_memory = (pool->host->lent.run.max_memory - 1) / jobs + 1;
+    pool->jobs = jobs;
+    lock_take(&pool->lock);
+    for (pool->thread_count = 0; pool->thread_count < jobs && !error;) {
+        error = thread_start(&pool->threads[pool->thread_count], serve, pool);
         pool->thread_count += !error;
     }
     pool->working = pool->thread_count;
-    pthread_mutex_unlock(&pool->lock);
-    pthread_attr_destroy(&attributes);
+    lock_release(&pool->lock);
     return pool->thread_count ? 0 : error;
 }
 
 bool pool_wait(struct pool *pool, double seconds)
 {
-    double whole, fraction = modf(stopwatch_now() + seconds, &whole);
-    struct timespec deadline = { (time_t)whole, (long)(1e9 * fraction) };
+    double deadline = stopwatch_now() + seconds;
 
-    pthread_mutex_lock(&pool->lock);
-    while (pool->working &&
-           pthread_cond_clockwait(&pool->has_ended, &pool->lock, CLOCK_MONOTONIC, &deadline) == 0)
+    lock_take(&pool->lock);
+    while (pool->working && condition_wait_until(&pool->has_ended, &pool->lock, deadline))
         continue;
 
     bool has_ended = !pool->working;
-    pthread_mutex_unlock(&pool->lock);
+    lock_release(&pool->lock);
     return has_ended;
-}
-
-void pool_inspect(struct pool *pool, void (*work)(void *), void *context)
-{
-    pthread_mutex_lock(&pool->lock);
-    work(context);
-    pthread_mutex_unlock(&pool->lock);
 }
 
 void pool_interrupt(struct pool *pool)
 {
-    pthread_mutex_lock(&pool->lock);
+    lock_take(&pool->lock);
     lower_limit(pool, 0);
-    pthread_mutex_unlock(&pool->lock);
+    lock_release(&pool->lock);
 }
 
-void pool_finish(struct pool *pool)
+void pool_join(struct pool *pool)
 {
     for (unsigned i = 0; i < pool->thread_count; i++)
-        pthread_join(pool->threads[i], NULL);
+        thread_join(&pool->threads[i]);
+}
+
+void pool_create(struct pool *pool, struct gpssvm_experiment *experiment, const struct host *host)
+{
+    *pool = (struct pool){ .experiment = experiment, .host = host };
+    lock_create(&pool->lock);
+    condition_create(&pool->has_room);
+    condition_create(&pool->has_ended);
+}
+
+void pool_destroy(struct pool *pool)
+{
+    condition_destroy(&pool->has_ended);
+    condition_destroy(&pool->has_room);
+    lock_destroy(&pool->lock);
 }

@@ -1,52 +1,39 @@
-/* The threads that do the runs. Each claims a batch of consecutive runs, and hands their samples to
- * the backlog. */
+/* The threads that do the runs. Each has a worker, asks the experiment for stretches, and hands
+ * their batches back. It relies on common/system/threads.h. */
 #ifndef TOOLS_GPSSEXP_POOL_H
 #define TOOLS_GPSSEXP_POOL_H
 
-#include <stdatomic.h>
-
-#include "tools/gpssexp/backlog.h"
-#include "tools/gpssexp/model.h"
-
-#define NO_RUN UINT64_MAX
-
-enum failure_kind { FAILURE_ERROR_STOP, FAILURE_REFUSED, FAILURE_CHANGED_DATA };
-
-struct failure {
-    uint64_t run; /* or NO_RUN */
-    enum failure_kind kind;
-    char message[4096];
-};
+#include "tools/gpssexp/host.h"
 
 struct pool {
-    const struct model *model;
-    pthread_t threads[MOST_JOBS];
-    unsigned thread_count;
+    struct gpssvm_experiment *experiment;
+    const struct host *host; /* the experiment's */
 
+    struct gpssvm_bytes setup;
+    struct thread threads[MOST_JOBS];
+    unsigned thread_count;
+    size_t max_memory; /* of each */
     /* Runs from this one on are no longer wanted, even if they have begun. It only ever falls. */
     _Atomic uint64_t limit;
 
-    /* Guards the rest, and the backlog's tally and memory. */
-    pthread_mutex_t lock;
-    pthread_cond_t has_room, has_ended;
-    struct backlog *backlog;
-    uint64_t next_run;
+    /* Guards the rest, and the experiment. */
+    struct lock lock;
+    struct condition has_room, has_ended;
     unsigned jobs, working;
-    struct failure failure; /* the earliest; every run before it gets finished */
+    bool is_full; /* memory has run out, and the experiment cannot go on */
 };
 
-/* Starts as many of the threads as it can. If that is none, it returns the cause as an errno. */
-int pool_start(struct pool *pool, const struct model *model, struct backlog *backlog,
-               unsigned jobs);
+void pool_create(struct pool *pool, struct gpssvm_experiment *experiment, const struct host *host);
+void pool_destroy(struct pool *pool);
 
+/* Starts as many of the threads as it can, which share the host's memory evenly. If that is none,
+ * it returns the cause as an errno. */
+int pool_start(struct pool *pool, unsigned jobs);
 /* Whether the threads have all ended, now or within that time. */
 bool pool_wait(struct pool *pool, double seconds);
-/* Does work on the backlog or the tally, while no thread changes them. */
-void pool_inspect(struct pool *pool, void (*work)(void *), void *context);
 /* Gives up the runs that are under way. */
 void pool_interrupt(struct pool *pool);
-
-/* Waits for the threads to end. */
-void pool_finish(struct pool *pool);
+/* Waits for the threads to end. Then it may be started again, for all the unfinished runs. */
+void pool_join(struct pool *pool);
 
 #endif

@@ -39,7 +39,7 @@ struct call {
     enum gpssvm_status status;
 };
 
-static struct gpssvm_words complete_words(struct gpssvm_words words)
+struct gpssvm_words complete_words(struct gpssvm_words words)
 {
 #define WORD(name, neutral) .name = words.name ? words.name : (neutral)
     return (struct gpssvm_words){

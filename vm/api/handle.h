@@ -10,6 +10,9 @@ struct gpssvm {
     struct phrase why_unread; /* for gpssvm_read_file */
 };
 
+/* With neutral ones for those that the host has left out. */
+struct gpssvm_words complete_words(struct gpssvm_words words);
+
 /* Does the work under a guard. If it is abandoned, or there is no model, the call is refused. */
 enum gpssvm_status handle_request(struct gpssvm *handle, void (*work)(struct vm *, void *),
                                   void *context);
