@@ -169,9 +169,6 @@ struct gpssvm_failure gpssvm_failure(const struct gpssvm *handle);
 /* What has ended the run, whatever has been refused since; GPSSVM_FAILURE_NONE if nothing has. */
 struct gpssvm_failure gpssvm_error_stop(const struct gpssvm *handle);
 
-/* To be removed once gpssexp asks gpssvm_failure. */
-#define GPSSVM_OUT_OF_MEMORY "out of memory"
-
 /* Gives a new VM its model. */
 enum gpssvm_status gpssvm_load(struct gpssvm *handle, const uint8_t *image, size_t size,
                                const struct gpssvm_options *options);

@@ -49,7 +49,7 @@ static void write_utf8(const unsigned char *text, FILE *out)
     }
 }
 
-void json_write_text(const char *text, FILE *out)
+static void write_text(const char *text, FILE *out)
 {
     static const struct escapes escapes = { { ['"'] = "\\\"", ['\\'] = "\\\\", ['\t'] = "\\t" } };
 
@@ -59,18 +59,6 @@ void json_write_text(const char *text, FILE *out)
     else
         printable_write_escaped(text, &escapes, out);
     fputc('"', out);
-}
-
-void json_write_number(double number, FILE *out)
-{
-    fputs(isfinite(number) ? printable_real(number).text : "null", out);
-}
-
-void json_write_seed(uint64_t seed, FILE *out)
-{
-    const char *quote = seed > UINT64_C(1) << 53 ? "\"" : "";
-
-    fprintf(out, "%s%" PRIu64 "%s", quote, seed, quote);
 }
 
 static void begin_line(const struct json *json)
@@ -91,7 +79,7 @@ static FILE *begin_item(struct json *json, const char *key)
         level->has_items = true;
     }
     if (key) {
-        json_write_text(key, json->out);
+        write_text(key, json->out);
         fputs(": ", json->out);
     }
     return json->out;
@@ -134,7 +122,7 @@ void json_put_literal(struct json *json, const char *key, const char *literal)
 void json_put_text(struct json *json, const char *key, const char *text)
 {
     if (text)
-        json_write_text(text, begin_item(json, key));
+        write_text(text, begin_item(json, key));
     else
         json_put_literal(json, key, "null");
 }
@@ -151,12 +139,14 @@ void json_put_count(struct json *json, const char *key, uint64_t count)
 
 void json_put_seed(struct json *json, const char *key, uint64_t seed)
 {
-    json_write_seed(seed, begin_item(json, key));
+    const char *quote = seed > UINT64_C(1) << 53 ? "\"" : "";
+
+    fprintf(begin_item(json, key), "%s%" PRIu64 "%s", quote, seed, quote);
 }
 
 void json_put_number(struct json *json, const char *key, double number)
 {
-    json_write_number(number, begin_item(json, key));
+    json_put_literal(json, key, isfinite(number) ? printable_real(number).text : "null");
 }
 
 void json_put_real(struct json *json, const char *key, double real)

@@ -48,9 +48,4 @@ void json_put_real(struct json *json, const char *key, double real);
 /* What is JSON already: "null", "true", or a number as the user spelt it. */
 void json_put_literal(struct json *json, const char *key, const char *literal);
 
-/* Scalars alone, until gpssexp uses the calls above. */
-void json_write_text(const char *text, FILE *out);
-void json_write_number(double number, FILE *out);
-void json_write_seed(uint64_t seed, FILE *out);
-
 #endif
