@@ -3,7 +3,7 @@
 #ifndef GPSSVM_DEBUG_H
 #define GPSSVM_DEBUG_H
 
-#include "gpssvm.h"
+#include "gpssvm_view.h"
 
 #ifdef __cplusplus
 extern "C" {
@@ -63,37 +63,6 @@ const char *gpssvm_journal_line(const struct gpssvm *handle, uint32_t index);
 /* Writes, as text, the journal lines and the reports that have been added since, but for the
  * report of an error stop. */
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out);
-
-enum gpssvm_list {
-    GPSSVM_LIST_NAMES,
-    GPSSVM_LIST_BLOCKS,
-    GPSSVM_LIST_FACILITIES,
-    GPSSVM_LIST_QUEUES,
-    GPSSVM_LIST_STORAGES,
-    GPSSVM_LIST_TABLES,
-    GPSSVM_LIST_USER_CHAINS,
-    GPSSVM_LIST_GROUPS,
-    GPSSVM_LIST_NUMERIC_GROUPS,
-    GPSSVM_LIST_SWITCHES,
-    GPSSVM_LIST_SAVEVALUES,
-    GPSSVM_LIST_MATRICES,
-    GPSSVM_LIST_FUNCTIONS,
-    GPSSVM_LIST_VARIABLES,
-    GPSSVM_LIST_BVARIABLES,
-    GPSSVM_LIST_TRANSACTIONS,
-    GPSSVM_LIST_CURRENT_CHAIN, /* from here on they take no name */
-    GPSSVM_LIST_FUTURE_CHAIN,
-    GPSSVM_LIST_CHAINS, /* every chain and group that holds anything */
-};
-
-struct gpssvm_subject {
-    enum gpssvm_list list;
-    const char *name; /* or number, of the one to show with its chains; null for a table of all */
-    size_t most;      /* transactions of any one chain */
-};
-
-/* Writes a part of the present state as text, even after an error stop. It changes no result. */
-enum gpssvm_status gpssvm_list(struct gpssvm *handle, struct gpssvm_subject subject, FILE *out);
 
 /* The debugger.
  *

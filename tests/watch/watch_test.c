@@ -22,7 +22,7 @@ static bool pauses_at_every_other(void *attempts, int64_t transaction, uint32_t 
 static void list_everything(struct gpssvm *vm, FILE *out)
 {
     for (enum gpssvm_list list = 0; list <= GPSSVM_LIST_CHAINS; list++)
-        cr_assert_eq(gpssvm_list(vm, (struct gpssvm_subject){ list, NULL, 5 }, out), GPSSVM_OK);
+        cr_assert_eq(gpssvm_list(vm, (struct gpssvm_subject){ list, .most = 5 }, out), GPSSVM_OK);
 }
 
 ParameterizedTestParameters(watch, changes_no_result)

@@ -3,15 +3,12 @@
 #include "vm/api/handle.h"
 #include "vm/model/watch.h"
 #include "vm/report/inspect.h"
-#include "vm/report/listing.h"
 #include "vm/report/write.h"
 #include "vm/state/events.h"
 
 /* The arguments and the result of any call. */
 struct call {
     uint32_t number;
-    struct gpssvm_subject subject;
-    FILE *out;
     void *result;
 };
 
@@ -44,7 +41,7 @@ static void find_place(struct vm *vm, void *context)
                                     .is_active = vm->active != NULL,
                                     .is_in_experiment = vm->run.experiment.is_running };
     if (!next) {
-        struct xact_list first = inspect_future_chain(vm, 1);
+        struct xact_list first = inspect_future_chain(vm, &vm->memory, 1);
 
         next = first.count ? first.xacts[0] : NULL;
         place->time = next ? next->due : vm->clock;
@@ -85,16 +82,4 @@ void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *ou
     if (handle->is_loaded)
         results_write_news(&handle->vm, since, out);
     plain_locale_leave(locale);
-}
-
-static void list(struct vm *vm, void *context)
-{
-    struct call *call = context;
-
-    listing_write(vm, call->subject, call->out);
-}
-
-enum gpssvm_status gpssvm_list(struct gpssvm *handle, struct gpssvm_subject subject, FILE *out)
-{
-    return handle_request(handle, list, &(struct call){ .subject = subject, .out = out });
 }

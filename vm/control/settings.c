@@ -350,7 +350,7 @@ void seeds_review(struct vm *vm)
     if (vm->generator.kind == GENERATOR_MODERN)
         return;
 
-    struct entity **streams = inspect_entities(vm, ROLE_STREAM, &count);
+    struct entity **streams = inspect_entities(vm, &vm->memory, ROLE_STREAM, &count);
     for (size_t i = 0; i < count; i++) {
         const struct random_stream *stream = (const struct random_stream *)streams[i];
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+/* The counts on edges */
+
 /* The edges into a block, or those by which its own transactions leave. */
 struct sum {
     int64_t rest;      /* what its unknown edges add up to */
@@ -67,36 +69,50 @@ static struct leaks find_leaks(const struct solver *solver)
             continue;
         leaks.arrive_anywhere |= edge->to == COMPUTED_BLOCK;
         if (edge->from && edge->kind == EDGE_SEND)
-            leaks.leave_anywhere |= verb_of(solver, edge->from) != BLOCK_SPLIT &&
-                                    verb_of(solver, edge->from) != BLOCK_UNLINK;
+            leaks.leave_anywhere |= verb_has_use(verb_of(solver, edge->from), USE_DISPLACED);
     }
     for (uint32_t block = 1; block <= solver->program->blocks.count; block++)
-        leaks.count_elsewhere |=
-            verb_of(solver, block) == BLOCK_EXECUTE && block_figure(solver, block, "entries");
+        leaks.count_elsewhere |= verb_table[verb_of(solver, block)].flow == FLOW_EXECUTES &&
+                                 block_figure(solver, block, "entries");
     return leaks;
+}
+
+/* Whether all that the block counts comes by its edges, or all that leaves it goes by them. */
+static bool is_conserved(const struct solver *solver, uint32_t block, enum side side)
+{
+    switch (verb_table[verb_of(solver, block)].flow) {
+    case FLOW_GOES_ON:
+    case FLOW_TRANSFERS:
+    case FLOW_EXECUTES: /* once one has run, nothing is solved */
+        return true;
+    case FLOW_CREATES:
+        return side == OUT;
+    case FLOW_DESTROYS:
+    case FLOW_ASSEMBLES:
+    case FLOW_LINKS:
+        return side == IN;
+    case FLOW_SPLITS: /* GPSS/H counts the copies among its entries */
+        return side == IN && !dialect_table[solver->program->dialect].split_counts_copies;
+    }
+    return false;
 }
 
 static void state_sums(struct solver *solver, struct leaks leaks)
 {
-    bool counts_copies = dialect_table[solver->program->dialect].split_counts_copies;
-
     for (uint32_t block = 1; block <= solver->program->blocks.count; block++) {
-        enum verb verb = verb_of(solver, block);
         int64_t entries = block_figure(solver, block, "entries");
         int64_t current = block_figure(solver, block, "current");
-        bool creates = verb == BLOCK_GENERATE || (verb == BLOCK_SPLIT && counts_copies);
-        bool has_hidden_exit = verb == BLOCK_TERMINATE || verb == BLOCK_ASSEMBLE ||
-                               verb == BLOCK_SPLIT || verb == BLOCK_LINK;
 
         if (entries < 0 || current < 0) {
             solver->is_contradicted = true;
             return;
         }
         solver->sums[SIDES * block + IN] =
-            (struct sum){ .rest = entries, .holds = !leaks.arrive_anywhere && !creates };
+            (struct sum){ .rest = entries,
+                          .holds = !leaks.arrive_anywhere && is_conserved(solver, block, IN) };
         solver->sums[SIDES * block + OUT] =
             (struct sum){ .rest = entries - current,
-                          .holds = !leaks.leave_anywhere && !has_hidden_exit };
+                          .holds = !leaks.leave_anywhere && is_conserved(solver, block, OUT) };
     }
     FOR_EACH (carry, &solver->report->history.carries)
         solver->sums[SIDES * carry->block + IN].rest -= carry->count;
@@ -190,6 +206,8 @@ int64_t *flow_counts(const struct program *program, const struct graph *graph,
         forget_counts(&solver);
     return solver.counts;
 }
+
+/* Queues that keep growing */
 
 enum { PARTS = 8, FEWEST_ENTRIES = 20, LEAST_RISE = 5 };
 

@@ -1,5 +1,5 @@
-/* Read-only views of a simulation, for reports and snapshots.
- * The caller gives each array back with memory_free. */
+/* A simulation's entities, transactions and parameters, in the order in which they are shown. This
+ * only reads. Each array belongs to the `memory` that is given. Relies on vm/state and vm/model. */
 #ifndef VM_REPORT_INSPECT_H
 #define VM_REPORT_INSPECT_H
 
@@ -8,10 +8,8 @@
 #include "vm/state/xact.h"
 
 /* The entities of one class, by number. Each can be cast to its class's struct. */
-struct entity **inspect_entities(struct vm *vm, enum role class, size_t *count);
-
-/* Null for an entity that has only a number. */
-const char *inspect_entity_name(const struct vm *vm, const struct entity *entity);
+struct entity **inspect_entities(struct vm *vm, struct memory *memory, enum role class,
+                                 size_t *count);
 
 /* Those waiting on a block's N, W or match chain. */
 uint32_t inspect_block_retry_count(const struct vm *vm, uint32_t number);
@@ -23,8 +21,11 @@ struct xact_list {
 };
 
 /* The first `most` transactions of a chain. The active one heads the current chain. */
-struct xact_list inspect_current_chain(struct vm *vm, size_t most);
-struct xact_list inspect_future_chain(struct vm *vm, size_t most);
+struct xact_list inspect_current_chain(struct vm *vm, struct memory *memory, size_t most);
+struct xact_list inspect_future_chain(struct vm *vm, struct memory *memory, size_t most);
+/* The same, by number, of those in one block; or of all, for block 0. */
+struct xact_list inspect_transactions(struct vm *vm, struct memory *memory, uint32_t block,
+                                      size_t most);
 
 struct parameter_value {
     const struct entity *parameter;
@@ -32,6 +33,7 @@ struct parameter_value {
 };
 
 /* The parameters that a transaction has, by number. */
-struct parameter_value *inspect_parameters(struct vm *vm, const struct xact *xact, size_t *count);
+struct parameter_value *inspect_parameters(struct vm *vm, struct memory *memory,
+                                           const struct xact *xact, size_t *count);
 
 #endif

@@ -1,6 +1,7 @@
 /* JSON results, a row to a line. docs/command-line.md describes the keys. */
 #include "common/render/json.h"
 
+#include "vm/report/view.h"
 #include "vm/report/write.h"
 
 _Static_assert(JSON_DEEPEST >= 5 + MAX_DIMENSIONS, "a matrix's arrays stand in a section's row");
@@ -82,6 +83,26 @@ static void put_row(struct json *json, const char *key, struct row row)
     json_close(json);
 }
 
+static void put_table(struct json *json, const char *key, const struct report *report,
+                      struct cell rows)
+{
+    json_open_array(json, key, JSON_LINES);
+    for (uint32_t index = 0; index < rows.rows.count; index++)
+        put_row(json, NULL, report_inner_row(report, rows, index));
+    json_close(json);
+}
+
+void view_write_json(const struct view *view, FILE *out)
+{
+    struct json json = { .out = out };
+
+    json_open_object(&json, NULL, JSON_LINES);
+    put_table(&json, "rows", &view->tables, view->rows);
+    json_put_count(&json, "omitted", view->omitted);
+    put_table(&json, "chains", &view->tables, view->chains);
+    json_close(&json);
+}
+
 static void put_unless_zero(struct json *json, const char *key, int64_t number)
 {
     if (number)
@@ -111,14 +132,13 @@ static void put_report(struct json *json, const struct report *report,
         put_error(json, run->error_stop);
     put_row(json, "clock", report_row(report, SECTION_CLOCK, 0));
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++) {
-        json_open_array(json, section_table[section].key, JSON_LINES);
-        for (uint32_t index = 0; index < report_row_count(report, section); index++)
-            put_row(json, NULL, report_row(report, section, index));
-        json_close(json);
+        struct cell all = { CELL_ROWS, section, .rows = { 0, report_row_count(report, section) } };
+
+        put_table(json, section_table[section].key, report, all);
     }
     json_open_object(json, "omitted", JSON_INLINE);
     for (enum report_section section = SECTION_NAMES; section < TOP_SECTION_COUNT; section++) {
-        if (section >= SECTION_CURRENT_CHAIN || report_lacks_section(report, section))
+        if (section_table[section].is_chain || report_lacks_section(report, section))
             json_put_count(json, section_table[section].key, report->sections[section].omitted);
     }
     json_close(json);

@@ -1,3 +1,4 @@
+/* A report as a list of numbers, for comparing runs. */
 #include <math.h>
 #include <string.h>
 
@@ -150,7 +151,8 @@ void report_visit_statistics(const struct report *report, gpssvm_visitor *visit,
 {
     struct tour tour = { .visit = visit, .context = context };
 
-    visit_section(&tour, report, SECTION_CLOCK);
-    for (enum report_section section = SECTION_BLOCKS; section <= SECTION_MATRICES; section++)
-        visit_section(&tour, report, section);
+    for (enum report_section section = 0; section < TOP_SECTION_COUNT; section++) {
+        if (section_table[section].is_measured)
+            visit_section(&tour, report, section);
+    }
 }

@@ -1,3 +1,4 @@
+/* The text report: our own title, then GPSS World's layout to the character. */
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
@@ -5,7 +6,8 @@
 
 #include "common/base/text.h"
 #include "vm/report/write.h"
-#include "vm/state/fault.h"
+
+/* A row in fixed columns */
 
 struct field {
     char key[32];
@@ -95,7 +97,12 @@ static void write_field(const struct field *field, struct row row, FILE *out)
     }
 }
 
-void layout_write(const char *layout, struct row row, FILE *out)
+/* Copies the layout, with the row's cell in place of each {key:width} or {key:width.decimals}.
+ *  - A negative width aligns to the left. Nothing is cut: a wide cell pushes the rest along.
+ *  - A field with decimals shows a model's value, so a string is quoted there, and the lack of
+ *    a value reads UNSPECIFIED.
+ *  - The key `label` is the row's name, or else its number. */
+static void layout_write(const char *layout, struct row row, FILE *out)
 {
     for (const char *brace; (brace = strchr(layout, '{'));) {
         struct field field;
@@ -107,7 +114,7 @@ void layout_write(const char *layout, struct row row, FILE *out)
     fputs(layout, out);
 }
 
-/* The text report: our own title, then GPSS World's layout to the character. */
+/* The sections */
 
 static void write_name(struct row row, FILE *out)
 {
@@ -314,6 +321,8 @@ static void write_section(const struct report *report, enum report_section secti
                 report->sections[section].omitted, run->words.full_chains);
 }
 
+/* The whole */
+
 #define TITLE_INDENT "           "
 
 static void write_settings(const struct results *results, uint32_t report, FILE *out)
@@ -405,41 +414,4 @@ void results_write_text_since(const struct results *results, const struct run_de
         write_report(results, index, run, out);
     }
     write_journal(results, written, results->journal.count, out);
-}
-
-static struct run_description describe(const struct vm *vm)
-{
-    return (struct run_description){
-        .model = program_text(&vm->program, vm->program.files.at[0]),
-        .dialect = vm->program.dialect,
-        .options = vm->options,
-        .program = &vm->program,
-        .plots = vm->series.plots.at,
-        .words = vm->host.words,
-        .error_stop = fault_as_data(vm, &vm->results.error_stop),
-    };
-}
-
-void results_write_news(const struct vm *vm, struct gpssvm_news since, FILE *out)
-{
-    struct run_description run = describe(vm);
-    struct results results = vm->results;
-
-    if (results.reports.count && vector_last(&results.reports)->cause == REPORT_ERROR_STOP)
-        results.reports.count--;
-    results_write_text_since(&results, &run, since, out);
-}
-
-void results_write_as(struct vm *vm, enum gpssvm_format format, FILE *out)
-{
-    struct run_description run = describe(vm);
-
-    if (format == GPSSVM_FORMAT_TEXT)
-        results_write_text(&vm->results, &run, out);
-    else if (format == GPSSVM_FORMAT_CSV)
-        results_write_csv(&vm->results, &run, out);
-    else if (format == GPSSVM_FORMAT_JSON)
-        results_write_json(&vm->results, &run, out);
-    else if (!results_write_html(&vm->results, &run, out))
-        memory_exhausted(&vm->memory);
 }

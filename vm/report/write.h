@@ -1,3 +1,6 @@
+/* The results in each format. write.c describes the run and picks a writer: text.c, json.c, csv.c
+ * or html/. statistics.c gives a report's numbers one by one. Relies on vm/state/results.h and
+ * common/render. */
 #ifndef VM_REPORT_WRITE_H
 #define VM_REPORT_WRITE_H
 
@@ -50,17 +53,7 @@ void results_write_json(const struct results *results, const struct run_descript
 bool results_write_html(const struct results *results, const struct run_description *run,
                         FILE *out);
 
-/* Writes a row of a report in fixed columns. */
-
-/* Copies the layout, with the row's cell in place of each {key:width} or {key:width.decimals}.
- *  - A negative width aligns to the left. Nothing is cut: a wide cell pushes the rest along.
- *  - A field with decimals shows a model's value, so a string is quoted there, and the lack of
- *    a value reads UNSPECIFIED.
- *  - The key `label` is the row's name, or else its number. */
-void layout_write(const char *layout, struct row row, FILE *out);
-
 /* A report as a list of numbers, for comparing runs. */
-
 void report_visit_statistics(const struct report *report, gpssvm_visitor *visit, void *context);
 
 #endif

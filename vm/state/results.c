@@ -4,41 +4,106 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
+#include <utf8proc.h>
 
+double curve_value(const struct history *history, const struct curve *curve, uint32_t sample)
+{
+    if (curve->kind == CURVE_OF_PLOT)
+        return curve->values[sample];
+    if (sample + 1 == history->count)
+        return NAN;
+
+    /* Rounding in the areas must not lift a full storage above its capacity. */
+    double mean = history_mean(history, curve, sample, sample + 1);
+    return fabs(mean - round(mean)) < 1e-6 ? round(mean) : mean;
+}
+
+void history_copy(struct memory *memory, struct history *to, const struct history *from)
+{
+    *to = (struct history){ .start = from->start,
+                            .step = from->step,
+                            .end = from->end,
+                            .count = from->count,
+                            .conserves_flow = from->conserves_flow };
+    vector_reserve(memory, &to->curves, from->curves.count);
+    FOR_EACH (curve, &from->curves)
+        vector_push(memory, &to->curves, *curve);
+    FOR_EACH (carry, &from->carries)
+        vector_push(memory, &to->carries, *carry);
+}
+
+void history_free(struct memory *memory, struct history *history)
+{
+    vector_free(memory, &history->curves);
+    vector_free(memory, &history->carries);
+    *history = (struct history){ 0 };
+}
+
+#define ENTITY_COLUMNS "entity_class", "entity_number", "entity_name"
 #define TRANSACTION_COLUMNS \
     "number", "name", "priority", "time", "assembly_set", "current", "next", "parameters"
 
-const struct section_info section_table[SECTION_COUNT] = {
-    [SECTION_CLOCK] = { "clock", { "start", "end" } },
-    [SECTION_NAMES] = { "names", { "name", "value" } },
+const struct section_info section_table[VIEW_SECTION_COUNT] = {
+    [SECTION_CLOCK] = { "clock", { "start", "end" }, .is_measured = true },
+    [SECTION_NAMES] = { "names", .columns = { "name", "value" } },
     [SECTION_BLOCKS] = { "blocks",
                          { "number", "name", "type", "file", "line", "entries", "current",
-                           "retry" } },
+                           "retry" },
+                         .is_measured = true },
     [SECTION_FACILITIES] = { "facilities",
                              { "number", "name", "entries", "utilization", "average_time",
-                               "available", "owner", "pending", "interrupted", "retry", "delay" } },
+                               "available", "owner", "pending", "interrupted", "retry", "delay" },
+                             .is_measured = true },
     [SECTION_QUEUES] = { "queues",
                          { "number", "name", "max", "content", "entries", "zero_entries",
-                           "average_content", "average_time", "average_nonzero_time", "retry" } },
+                           "average_content", "average_time", "average_nonzero_time", "retry" },
+                         .is_measured = true },
     [SECTION_STORAGES] = { "storages",
                            { "number", "name", "capacity", "remaining", "min", "max", "entries",
-                             "available", "average_content", "utilization", "retry", "delay" } },
+                             "available", "average_content", "utilization", "retry", "delay" },
+                           .is_measured = true },
     [SECTION_TABLES] = { "tables",
-                         { "number", "name", "entries", "mean", "std_dev", "retry", "classes" } },
+                         { "number", "name", "entries", "mean", "std_dev", "retry", "classes" },
+                         .is_measured = true },
     [SECTION_USER_CHAINS] = { "user_chains",
                               { "number", "name", "size", "retry", "average_content", "entries",
-                                "max", "average_time" } },
-    [SECTION_TRANSACTION_GROUPS] = { "transaction_groups", { "number", "name", "size", "retry" } },
-    [SECTION_NUMERIC_GROUPS] = { "numeric_groups", { "number", "name", "size", "retry" } },
-    [SECTION_LOGIC_SWITCHES] = { "logic_switches", { "number", "name", "value", "retry" } },
-    [SECTION_SAVEVALUES] = { "savevalues", { "number", "name", "value", "retry" } },
-    [SECTION_MATRICES] = { "matrices", { "number", "name", "retry", "dimensions", "values" } },
-    [SECTION_CURRENT_CHAIN] = { "current_chain", { TRANSACTION_COLUMNS } },
-    [SECTION_FUTURE_CHAIN] = { "future_chain", { TRANSACTION_COLUMNS } },
-    [SECTION_CLASSES] = { "classes", { "lower", "upper", "frequency", "cumulative_percent" } },
-    [SECTION_DIMENSIONS] = { "dimensions", { "size" } },
-    [SECTION_ELEMENTS] = { "values", { "offset", "value" } },
-    [SECTION_PARAMETERS] = { "parameters", { "number", "name", "value" } },
+                                "max", "average_time" },
+                              .is_measured = true },
+    [SECTION_TRANSACTION_GROUPS] = { "transaction_groups",
+                                     { "number", "name", "size", "retry" },
+                                     .is_measured = true },
+    [SECTION_NUMERIC_GROUPS] = { "numeric_groups",
+                                 { "number", "name", "size", "retry" },
+                                 .is_measured = true },
+    [SECTION_LOGIC_SWITCHES] = { "logic_switches",
+                                 { "number", "name", "value", "retry" },
+                                 .is_measured = true },
+    [SECTION_SAVEVALUES] = { "savevalues",
+                             { "number", "name", "value", "retry" },
+                             .is_measured = true },
+    [SECTION_MATRICES] = { "matrices",
+                           { "number", "name", "retry", "dimensions", "values" },
+                           .is_measured = true },
+    [SECTION_CURRENT_CHAIN] = { "current_chain", { TRANSACTION_COLUMNS }, .is_chain = true },
+    [SECTION_FUTURE_CHAIN] = { "future_chain", { TRANSACTION_COLUMNS }, .is_chain = true },
+    [SECTION_CLASSES] = { "classes",
+                          .columns = { "lower", "upper", "frequency", "cumulative_percent" } },
+    [SECTION_DIMENSIONS] = { "dimensions", .columns = { "size" } },
+    [SECTION_ELEMENTS] = { "values", .columns = { "offset", "value" } },
+    [SECTION_PARAMETERS] = { "parameters", .columns = { "number", "name", "value" } },
+    [SECTION_DEFINITIONS] = { "definitions", .columns = { "number", "name", "file", "line" } },
+    [SECTION_TRANSACTIONS] = { "transactions",
+                               .columns = { TRANSACTION_COLUMNS, "mark", "place", "time_left",
+                                            ENTITY_COLUMNS, "relations" } },
+    [SECTION_RELATIONS] = { "relations", .columns = { "relation", ENTITY_COLUMNS } },
+    [SECTION_CHAINS] = { "chains", .columns = { "kind", ENTITY_COLUMNS, "assembly_set", "size",
+                                                "transactions", "numbers" } },
+    [SECTION_NUMBERS_HELD] = { "numbers", .columns = { "value" } },
+    [SECTION_JOURNAL] = { "journal", .columns = { "number", "text" } },
+    [SECTION_REPORTS] = { "reports",
+                          .columns = { "number", "status", "start", "end", "lines_before" } },
+    [SECTION_SERIES] = { "series", .columns = { "kind", "number", "name", "samples" } },
+    [SECTION_SAMPLES] = { "samples", .columns = { "time", "value" } },
 };
 
 const char *const report_statuses[] = {
@@ -56,23 +121,6 @@ unsigned section_width(enum report_section section)
     return width;
 }
 
-void results_add_line(struct memory *memory, struct results *results, const char *text)
-{
-    vector_reserve(memory, &results->journal, 1);
-
-    char *line = memory_copy(memory, text, strlen(text));
-    results->journal.at[results->journal.count++] = line;
-}
-
-struct setting *results_latest_setting(const struct results *results, const char *name)
-{
-    for (uint32_t index = results->settings.count; index--;) {
-        if (strcmp(results->settings.at[index].name, name) == 0)
-            return &results->settings.at[index];
-    }
-    return NULL;
-}
-
 void report_free(struct memory *memory, struct report *report)
 {
     vector_free(memory, &report->characters);
@@ -88,7 +136,7 @@ uint32_t report_row_count(const struct report *report, enum report_section secti
 
 bool report_lacks_section(const struct report *report, enum report_section section)
 {
-    return section < SECTION_CURRENT_CHAIN && report->sections[section].omitted;
+    return !section_table[section].is_chain && report->sections[section].omitted;
 }
 
 struct row report_row(const struct report *report, enum report_section section, uint32_t index)
@@ -133,6 +181,21 @@ struct cell row_identity(struct row row)
     struct cell name = row_cell(row, "name");
 
     return name.kind == CELL_NONE ? row_cell(row, "number") : name;
+}
+
+bool is_same_in_any_case(const char *a, const char *b)
+{
+    for (utf8proc_int32_t first, second; *a && *b;) {
+        utf8proc_ssize_t a_size = utf8proc_iterate((const utf8proc_uint8_t *)a, -1, &first);
+        utf8proc_ssize_t b_size = utf8proc_iterate((const utf8proc_uint8_t *)b, -1, &second);
+
+        if (a_size > 0 && b_size > 0 ? utf8proc_toupper(first) != utf8proc_toupper(second)
+                                     : *a != *b)
+            return false;
+        a += a_size > 0 && b_size > 0 ? a_size : 1;
+        b += a_size > 0 && b_size > 0 ? b_size : 1;
+    }
+    return !*a && !*b;
 }
 
 struct row_label row_label(struct row row)
@@ -188,4 +251,21 @@ struct cell table_used_classes(struct row table)
     while (classes.rows.count && is_empty_class(table, classes, classes.rows.count - 1))
         classes.rows.count--;
     return classes;
+}
+
+void results_add_line(struct memory *memory, struct results *results, const char *text)
+{
+    vector_reserve(memory, &results->journal, 1);
+
+    char *line = memory_copy(memory, text, strlen(text));
+    results->journal.at[results->journal.count++] = line;
+}
+
+struct setting *results_latest_setting(const struct results *results, const char *name)
+{
+    for (uint32_t index = results->settings.count; index--;) {
+        if (strcmp(results->settings.at[index].name, name) == 0)
+            return &results->settings.at[index];
+    }
+    return NULL;
 }

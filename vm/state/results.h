@@ -1,4 +1,6 @@
-/* How things went over one measurement period: samples at evenly spaced times. */
+/* What a run has produced: journal lines, reports as tables of plain cells, and samples over time.
+ * Nothing in a report points into the simulation, and every output format is a writer of these.
+ * vm/report fills the tables, and vm/engine/series the samples. Relies on common/ alone. */
 #ifndef VM_STATE_RESULTS_H
 #define VM_STATE_RESULTS_H
 
@@ -6,6 +8,8 @@
 #include "common/program/language.h"
 #include "common/program/program.h"
 #include "vm/gpssvm.h"
+
+/* Histories: how things went over one measurement period, as samples at evenly spaced times */
 
 /* A long period has from half this many samples to all of them. */
 enum { MOST_SAMPLES = 200 };
@@ -51,16 +55,44 @@ static inline double history_mean(const struct history *history, const struct cu
            (history_time(history, to) - history_time(history, from));
 }
 
-static inline void history_free(struct memory *memory, struct history *history)
-{
-    vector_free(memory, &history->curves);
-    vector_free(memory, &history->carries);
-    *history = (struct history){ 0 };
-}
+/* What a chart shows at a sample: a plot's value, or the mean content from there to the next one.
+ * NaN if there is none. */
+double curve_value(const struct history *history, const struct curve *curve, uint32_t sample);
 
-/* What a run has produced: journal lines, and reports as tables of plain cells.
- * Nothing here points into the simulation, and every output format is a writer of these. */
+/* `to` is empty. */
+void history_copy(struct memory *memory, struct history *to, const struct history *from);
+void history_free(struct memory *memory, struct history *history);
 
+/* The history that is being made */
+
+enum { MOST_PLOTS = 64, MOST_FOLLOWED = 2000 /* queues and storages */ };
+
+/* It stays outside the model's program, so that its names do not become the model's. */
+struct plot {
+    char *text;
+    struct program program; /* it ends in a SHOW command */
+};
+
+/* Between changes of a content, its samples follow from its level. So they are worked out only when
+ * that has changed, or when they are wanted, and a queue at rest costs next to nothing. */
+struct follower {
+    const struct level *level;
+    int64_t content; /* these three as the level had them at the last sample */
+    double area, since;
+    uint32_t known; /* samples that are in its curve already */
+};
+
+/* All zeros is off. */
+struct series {
+    struct history history; /* of the present period */
+    VECTOR(struct plot) plots;
+    VECTOR(struct follower) followers; /* one for each curve after those of the plots */
+    uint32_t entities_seen; /* those with lower ids have their curve, if they are to get one */
+};
+
+/* Reports */
+
+/* The order is that of a report, and of a snapshot's format. */
 enum report_section {
     SECTION_CLOCK, /* one row */
     SECTION_NAMES,
@@ -84,7 +116,19 @@ enum report_section {
     SECTION_ELEMENTS, /* all but the zeros, by offset from 0, with the last index fastest */
     SECTION_PARAMETERS,
 
-    SECTION_COUNT,
+    /* Only views have these, so no snapshot does. */
+    SECTION_DEFINITIONS,
+    SECTION_TRANSACTIONS,
+    SECTION_RELATIONS,
+    SECTION_CHAINS,
+    SECTION_NUMBERS_HELD,
+    SECTION_JOURNAL,
+    SECTION_REPORTS,
+    SECTION_SERIES,
+    SECTION_SAMPLES,
+
+    VIEW_SECTION_COUNT,
+    SECTION_COUNT = SECTION_DEFINITIONS,
     TOP_SECTION_COUNT = SECTION_CLASSES,
 };
 
@@ -93,9 +137,11 @@ enum { MAX_COLUMNS = 16 };
 struct section_info {
     const char *key;
     const char *columns[MAX_COLUMNS]; /* keys, up to a null */
+    bool is_measured;                 /* its numbers are statistics, which runs are compared by */
+    bool is_chain;                    /* of events, which may be cut short on purpose */
 };
 
-extern const struct section_info section_table[SECTION_COUNT];
+extern const struct section_info section_table[VIEW_SECTION_COUNT];
 
 unsigned section_width(enum report_section section);
 
@@ -143,9 +189,65 @@ struct report {
     enum report_cause cause;
     uint32_t lines_before;   /* journal lines that came before it */
     VECTOR(char) characters; /* texts, each ending in a NUL; they need not be UTF-8 */
-    struct report_table sections[SECTION_COUNT];
+    struct report_table sections[VIEW_SECTION_COUNT];
     struct history history; /* only the latest reports keep theirs */
 };
+
+void report_free(struct memory *memory, struct report *report);
+
+/* Reading a report */
+
+struct row {
+    const struct report *report;
+    enum report_section section;
+    const struct cell *cells;
+};
+
+uint32_t report_row_count(const struct report *report, enum report_section section);
+/* Whether a report that had to be made in any case had no room for that section. */
+bool report_lacks_section(const struct report *report, enum report_section section);
+struct row report_row(const struct report *report, enum report_section section, uint32_t index);
+/* One of the rows that a CELL_ROWS holds. */
+struct row report_inner_row(const struct report *report, struct cell rows, uint32_t index);
+const char *report_text(const struct report *report, struct cell cell);
+
+/* CELL_NONE if the row's section has no such column. */
+struct cell row_cell(struct row row, const char *key);
+/* NaN unless that cell is a number. */
+double row_number(struct row row, const char *key);
+
+/* Its name, or else its number. */
+struct cell row_identity(struct row row);
+
+/* How a name that someone has typed is matched. A byte that is not UTF-8 equals only itself. */
+bool is_same_in_any_case(const char *a, const char *b);
+
+struct row_label {
+    char text[4 * MAX_NAME_CHARACTERS + 1];
+};
+
+/* The same, as text. */
+struct row_label row_label(struct row row);
+
+struct matrix_shape {
+    uint32_t dimensions;
+    int64_t spans[MAX_DIMENSIONS + 1]; /* elements in the whole, in a row of it, ..., and 1 */
+};
+
+struct matrix_shape row_matrix_shape(struct row matrix);
+
+struct matrix_indices {
+    char text[MAX_DIMENSIONS * sizeof ",9223372036854775807"];
+};
+
+/* From 1, as in "2,3". */
+struct matrix_indices element_indices(const struct matrix_shape *shape, struct row element,
+                                      char separator);
+
+/* A table's classes, from the first with entries to the last. */
+struct cell table_used_classes(struct row table);
+
+/* The results of a whole run */
 
 /* A value that the host has put in place of the model's. */
 struct setting {
@@ -184,81 +286,5 @@ void results_add_line(struct memory *memory, struct results *results, const char
 
 /* Null if that name has not been set. */
 struct setting *results_latest_setting(const struct results *results, const char *name);
-
-void report_free(struct memory *memory, struct report *report);
-
-struct row {
-    const struct report *report;
-    enum report_section section;
-    const struct cell *cells;
-};
-
-uint32_t report_row_count(const struct report *report, enum report_section section);
-/* Whether a report that had to be made in any case had no room for that section. */
-bool report_lacks_section(const struct report *report, enum report_section section);
-struct row report_row(const struct report *report, enum report_section section, uint32_t index);
-/* One of the rows that a CELL_ROWS holds. */
-struct row report_inner_row(const struct report *report, struct cell rows, uint32_t index);
-const char *report_text(const struct report *report, struct cell cell);
-
-/* CELL_NONE if the row's section has no such column. */
-struct cell row_cell(struct row row, const char *key);
-/* NaN unless that cell is a number. */
-double row_number(struct row row, const char *key);
-
-/* Its name, or else its number. */
-struct cell row_identity(struct row row);
-
-struct row_label {
-    char text[4 * MAX_NAME_CHARACTERS + 1];
-};
-
-/* The same, as text. */
-struct row_label row_label(struct row row);
-
-struct matrix_shape {
-    uint32_t dimensions;
-    int64_t spans[MAX_DIMENSIONS + 1]; /* elements in the whole, in a row of it, ..., and 1 */
-};
-
-struct matrix_shape row_matrix_shape(struct row matrix);
-
-struct matrix_indices {
-    char text[MAX_DIMENSIONS * sizeof ",9223372036854775807"];
-};
-
-/* From 1, as in "2,3". */
-struct matrix_indices element_indices(const struct matrix_shape *shape, struct row element,
-                                      char separator);
-
-/* A table's classes, from the first with entries to the last. */
-struct cell table_used_classes(struct row table);
-
-/* The state of the time series. */
-
-enum { MOST_PLOTS = 64, MOST_FOLLOWED = 2000 /* queues and storages */ };
-
-/* It stays outside the model's program, so that its names do not become the model's. */
-struct plot {
-    char *text;
-    struct program program; /* it ends in a SHOW command */
-};
-
-/* Between changes of a content, its samples follow from its level. So they are worked out only when
- * that has changed, or when they are wanted, and a queue at rest costs next to nothing. */
-struct follower {
-    const struct level *level;
-    int64_t content; /* these three as the level had them at the last sample */
-    double area, since;
-    uint32_t known; /* samples that are in its curve already */
-};
-
-/* All zeros is off. */
-struct series {
-    struct history history; /* of the present period */
-    VECTOR(struct plot) plots;
-    VECTOR(struct follower) followers; /* one for each curve after those of the plots */
-    uint32_t entities_seen; /* those with lower ids have their curve, if they are to get one */
-};
 
 #endif

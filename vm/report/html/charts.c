@@ -125,10 +125,8 @@ static void write_content(const struct page *page, const struct ranked *item)
     char note[3 * sizeof(struct numeral)];
 
     for (uint32_t i = 0; i < history->count; i++) {
-        double mean = i + 1 < history->count ? history_mean(history, item->curve, i, i + 1) : 0;
+        double mean = i + 1 < history->count ? curve_value(history, item->curve, i) : 0;
 
-        /* Rounding in the areas must not lift a full storage above its capacity. */
-        mean = fabs(mean - round(mean)) < 1e-6 ? round(mean) : mean;
         points[i] = (struct chart_point){ .x = history_time(history, i), .y = mean };
         highest = fmax(highest, mean);
     }

@@ -8,7 +8,7 @@
 #include "vm/report/analysis.h"
 #include "vm/report/html/page.h"
 
-enum { MOST_OPEN_BLOCKS = 80, MOST_DRAWN_BLOCKS = 3000, STRIP_BLOCKS = 18, LANES = 5 };
+enum { MOST_OPEN_BLOCKS = 80, MOST_DRAWN_BLOCKS = 3000, STRIP_BLOCKS = 18, TRACKS = 5 };
 
 /* In pixels. */
 enum {
@@ -21,8 +21,8 @@ enum {
     GAP = 20,  /* between boxes */
     SPINE = BOX_LEFT + 16,
     STUB = BOX_LEFT + 92,
-    FIRST_LANE = BOX_RIGHT + 52,
-    LANE_WIDTH = 8,
+    FIRST_TRACK = BOX_RIGHT + 52,
+    TRACK_WIDTH = 8,
     ARC_PITCH = 18, /* between the arcs that leave one box */
 };
 
@@ -53,12 +53,12 @@ const char diagram_style[] =
 struct box {
     int top, height;
     bool has_caption;
-    bool mover_is_taken[LANES];
+    bool track_is_taken[TRACKS];
 };
 
 struct arc {
     uint32_t edge;
-    int mover;
+    int track;
 };
 
 struct strip {
@@ -66,7 +66,7 @@ struct strip {
     const int64_t *counts; /* by edge */
     uint32_t first, end;   /* block numbers */
     struct box boxes[STRIP_BLOCKS];
-    struct arc arcs[STRIP_BLOCKS * LANES];
+    struct arc arcs[STRIP_BLOCKS * TRACKS];
     uint32_t arc_count;
     int height;
 };
@@ -82,9 +82,9 @@ static bool goes_on(const struct page *page, uint32_t block)
     return false;
 }
 
-static enum verb verb_of(const struct page *page, uint32_t block)
+static enum verb_flow flow_of(const struct page *page, uint32_t block)
 {
-    return page->program.blocks.at[block - 1].verb;
+    return verb_table[page->program.blocks.at[block - 1].verb].flow;
 }
 
 /* Before the next GENERATE, if that is near; else after the last block that nothing passes. */
@@ -92,7 +92,7 @@ static uint32_t end_of_strip(const struct page *page, uint32_t first, uint32_t l
 {
     uint32_t end = first + 1, last_break = 0;
 
-    for (; end < limit && verb_of(page, end) != BLOCK_GENERATE; end++) {
+    for (; end < limit && flow_of(page, end) != FLOW_CREATES; end++) {
         if (!goes_on(page, end - 1) && end - first > STRIP_BLOCKS / 3)
             last_break = end;
         if (end - first == STRIP_BLOCKS)
@@ -111,22 +111,22 @@ static struct row row_of(const struct strip *strip, uint32_t block)
     return report_row(strip->page->report, SECTION_BLOCKS, block - 1);
 }
 
-/* False if the edge leaves the strip, or no mover is free all the way. */
+/* False if the edge leaves the strip, or no track is free all the way. */
 static bool add_arc(struct strip *strip, uint32_t index)
 {
     struct edge edge = strip->page->graph.edges.at[index];
     uint32_t low = edge.from < edge.to ? edge.from : edge.to, high = edge.from + edge.to - low;
 
-    for (int mover = 0; mover < LANES && low >= strip->first && high < strip->end; mover++) {
+    for (int track = 0; track < TRACKS && low >= strip->first && high < strip->end; track++) {
         uint32_t block = low;
 
-        while (block <= high && !box_of(strip, block)->mover_is_taken[mover])
+        while (block <= high && !box_of(strip, block)->track_is_taken[track])
             block++;
         if (block <= high)
             continue;
         for (block = low; block <= high; block++)
-            box_of(strip, block)->mover_is_taken[mover] = true;
-        strip->arcs[strip->arc_count++] = (struct arc){ index, mover };
+            box_of(strip, block)->track_is_taken[track] = true;
+        strip->arcs[strip->arc_count++] = (struct arc){ index, track };
         return true;
     }
     return false;
@@ -183,7 +183,7 @@ static void draw_box(struct strip *strip, uint32_t block)
     const struct box *box = box_of(strip, block);
     const char *verb = verb_table[statement->verb].name;
     struct excerpt operands = excerpt_of_operands(&page->program, statement, TIP_CHARACTERS);
-    bool is_end = statement->verb == BLOCK_GENERATE || statement->verb == BLOCK_TERMINATE;
+    bool is_end = flow_of(page, block) == FLOW_CREATES || flow_of(page, block) == FLOW_DESTROYS;
     double entries = row_number(row_of(strip, block), "entries");
     int baseline = box->top + 16 + box->has_caption * LINE;
     FILE *out = page->out;
@@ -235,15 +235,15 @@ static void draw_descent(const struct strip *strip, uint32_t edge, int top, int 
 
 static void draw_arc(struct strip *strip, struct arc arc, int y)
 {
-    int mover = FIRST_LANE + arc.mover * LANE_WIDTH;
+    int x = FIRST_TRACK + arc.track * TRACK_WIDTH;
     int landing = box_of(strip, strip->page->graph.edges.at[arc.edge].to)->top + 6;
 
     begin_arrow(strip, arc.edge);
     fprintf(strip->page->out,
             "<path d=\"M%d %dH%dV%dH%d\"/><path d=\"M%d %dm5 -3l-5 3 5 3\"/>"
             "<text x=\"%d\" y=\"%d\">%s</text></g>\n",
-            BOX_RIGHT, y, mover, landing, BOX_RIGHT + 1, BOX_RIGHT + 1, landing, BOX_RIGHT + 4,
-            y + 12, count_of(strip, arc.edge).text);
+            BOX_RIGHT, y, x, landing, BOX_RIGHT + 1, BOX_RIGHT + 1, landing, BOX_RIGHT + 4, y + 12,
+            count_of(strip, arc.edge).text);
 }
 
 static void draw_stub(const struct strip *strip, uint32_t edge, int top, int y)

@@ -147,7 +147,7 @@ static void write_cell(const struct page *page, struct html_table *table, struct
 static void write_rows(const struct page *page, struct cell rows)
 {
     const char *const *keys = section_table[rows.section].columns;
-    bool is_chain = rows.section == SECTION_CURRENT_CHAIN || rows.section == SECTION_FUTURE_CHAIN;
+    bool is_chain = section_table[rows.section].is_chain;
     enum column_kind kinds[MAX_COLUMNS];
     struct html_table table = html_table_begin(page->out);
     unsigned width = section_width(rows.section);
