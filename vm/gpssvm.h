@@ -1,5 +1,8 @@
-/* The GPSS virtual machine: an image in, results out. Simulations share nothing, so each may
- * have a thread of its own. */
+/* The GPSS virtual machine: an image in, results out. It relies on ISO C alone.
+ *
+ * A host creates a VM, gives it a model, perhaps changes that, runs it in as many slices as it
+ * likes, and takes the results. The parts below come in that order. Simulations share nothing, so
+ * each may have a thread of its own. gpssvm_view.h looks at the state between slices. */
 #ifndef GPSSVM_H
 #define GPSSVM_H
 
@@ -23,34 +26,32 @@ enum gpssvm_status {
     GPSSVM_GIVEN_UP,   /* the host would wait no longer; otherwise as an error stop */
 };
 
-enum gpssvm_rng { GPSSVM_RNG_MODERN, GPSSVM_RNG_CLASSIC };
-enum gpssvm_ties { GPSSVM_TIES_SHUFFLE, GPSSVM_TIES_FIFO };
-enum gpssvm_chains { GPSSVM_CHAINS_FIRST_1000, GPSSVM_CHAINS_NONE, GPSSVM_CHAINS_FULL };
-enum gpssvm_format {
-    GPSSVM_FORMAT_TEXT,
-    GPSSVM_FORMAT_JSON,
-    GPSSVM_FORMAT_CSV,
-    GPSSVM_FORMAT_HTML
-};
-
-/* What shapes a run. All zeros are the defaults. */
-struct gpssvm_options {
-    enum gpssvm_rng rng;
-    enum gpssvm_ties ties;
-    enum gpssvm_chains chains;
-    bool seeded;
-    uint64_t seed;
-    uint64_t replication; /* each number has streams of its own; 0 for a single run */
-    /* The statistics restart as the clock passes this, and again after each CLEAR. C1 and the
-     * counting SNAs run on. */
-    double warmup;
-};
+/* The host */
 
 /* A file in the model's folder. One that does not exist has no bytes. */
 struct gpssvm_file {
     const char *path; /* relative to the folder */
     const uint8_t *bytes;
     size_t size;
+};
+
+/* Files that the host keeps itself, in place of a folder. The VM then never touches the file
+ * system. A path is relative, with / between its steps, none of which is empty, . or .. ; a folder
+ * needs no making. An int is 0, or an errno value. */
+struct gpssvm_lent_files {
+    void *context;
+    /* ENOENT if there is none. The bytes stay the host's, and need last only until its next call
+     * from this VM. Without this, no files are lent; any of the others may be null. */
+    int (*read)(void *context, const char *path, const uint8_t **bytes, size_t *size);
+    /* Replaces the file as a whole, or leaves it as it was. Without it, a model may only read. */
+    int (*write)(void *context, const char *path, const uint8_t *bytes, size_t size);
+    /* Only ever of a spare copy that the VM has made, and no longer needs. */
+    void (*remove)(void *context, const char *path);
+    /* The paths one by one, from 0, and then null. Without it, a name's letter case must match. */
+    const char *(*path)(void *context, size_t index);
+    /* For VMs that share the files between threads. It is held from the read that looks for another
+     * run's lines until the write that keeps them. */
+    void (*lock)(void *context, bool is_held);
 };
 
 /* What a host wants of a run that is inside a PLUS procedure. */
@@ -95,8 +96,9 @@ struct gpssvm_host {
     /* The folder in which the model may read and write. Without one it may only read, below the
      * current folder, and nothing hidden. The strings must outlive the VM. */
     const char *files;
+    struct gpssvm_lent_files lent_files; /* in place of that folder */
     /* Files that it must not write even there, and those that it must not read, as the host is
-     * going to replace them. Each list ends with a null. */
+     * going to replace them. Each list ends with a null. Lent files go by their paths. */
     const char *const *reserved_files, *const *output_files;
     bool *wanted_output_file; /* is set if it tries to read one, which is then better kept */
     /* A path below that folder, made when it is needed, where the files that the model writes go
@@ -132,6 +134,13 @@ struct gpssvm_host {
 /* Null if there is no memory. */
 struct gpssvm *gpssvm_create(const struct gpssvm_host *host);
 void gpssvm_destroy(struct gpssvm *handle);
+
+/* Reads a file as the model would, into memory from malloc. Returns null, or why it cannot.
+ * The host's `translate` may call this, for an INCLUDE that the model has asked for. */
+const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **bytes,
+                             size_t *size);
+
+/* Failures */
 
 /* Why the last call did not succeed. An error stop reads "file:line: error: ...", and may have
  * further lines. */
@@ -169,19 +178,28 @@ struct gpssvm_failure gpssvm_failure(const struct gpssvm *handle);
 /* What has ended the run, whatever has been refused since; GPSSVM_FAILURE_NONE if nothing has. */
 struct gpssvm_failure gpssvm_error_stop(const struct gpssvm *handle);
 
+/* The model */
+
+enum gpssvm_rng { GPSSVM_RNG_MODERN, GPSSVM_RNG_CLASSIC };
+enum gpssvm_ties { GPSSVM_TIES_SHUFFLE, GPSSVM_TIES_FIFO };
+enum gpssvm_chains { GPSSVM_CHAINS_FIRST_1000, GPSSVM_CHAINS_NONE, GPSSVM_CHAINS_FULL };
+
+/* What shapes a run. All zeros are the defaults. */
+struct gpssvm_options {
+    enum gpssvm_rng rng;
+    enum gpssvm_ties ties;
+    enum gpssvm_chains chains;
+    bool seeded;
+    uint64_t seed;
+    uint64_t replication; /* each number has streams of its own; 0 for a single run */
+    /* The statistics restart as the clock passes this, and again after each CLEAR. C1 and the
+     * counting SNAs run on. */
+    double warmup;
+};
+
 /* Gives a new VM its model. */
 enum gpssvm_status gpssvm_load(struct gpssvm *handle, const uint8_t *image, size_t size,
                                const struct gpssvm_options *options);
-
-/* Gives a new VM the model, the options and the whole state of a snapshot. */
-enum gpssvm_status gpssvm_restore(struct gpssvm *handle, const uint8_t *snapshot, size_t size);
-/* Writes a snapshot, which changes nothing. Equal states give equal bytes. The state after an
- * error stop is refused. The caller checks `out` for errors. */
-enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out);
-/* Adds a file to a snapshot that is in memory from malloc, unless it has that one. Resuming from it
- * then neither loses nor doubles a line of the file. False if it is no snapshot, or there is no
- * memory. */
-bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file);
 
 struct gpssvm_options gpssvm_options(const struct gpssvm *handle);
 /* For reports that are still to be made, and for leaving the chains out of all. */
@@ -207,6 +225,8 @@ enum gpssvm_status gpssvm_keep_series(struct gpssvm *handle);
 /* The same, with a curve of an expression too. One that could change the run is refused. */
 enum gpssvm_status gpssvm_plot(struct gpssvm *handle, const char *expression);
 
+/* Running */
+
 /* Carries out commands until they end, `block_entries` blocks have been entered, or the clock
  * would pass `time` (INFINITY for never). Where a run is paused changes none of its results.
  * While variables are integrated, the clock stops at the last whole step before `time`, and a long
@@ -214,18 +234,6 @@ enum gpssvm_status gpssvm_plot(struct gpssvm *handle, const char *expression);
  * An error stop adds the report so far to the results. Unless it pauses, it writes the data
  * streams that are still open; if only that fails, the status is GPSSVM_REFUSED. */
 enum gpssvm_status gpssvm_run(struct gpssvm *handle, uint64_t block_entries, double time);
-
-/* Reads a file as the model would, into memory from malloc. Returns null, or why it cannot.
- * The host's `translate` may call this, for an INCLUDE that the model has asked for. */
-const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **bytes,
-                             size_t *size);
-
-/* Adds a report of a paused run, marked as stopped early. Save the state first, or the snapshot
- * holds this report too. */
-enum gpssvm_status gpssvm_report_early(struct gpssvm *handle);
-/* For a paused run that will not go on, and has no snapshot: writes the data streams that are open
- * to new files, beside their own. */
-enum gpssvm_status gpssvm_set_streams_aside(struct gpssvm *handle);
 
 struct gpssvm_progress {
     const char *model, *dialect;
@@ -246,6 +254,37 @@ uint64_t gpssvm_block_entries(const struct gpssvm *handle);
 
 /* Those that exist. This takes a pass over them all. */
 uint64_t gpssvm_transaction_count(const struct gpssvm *handle);
+
+/* Adds a report of a paused run, marked as stopped early. Save the state first, or the snapshot
+ * holds this report too. */
+enum gpssvm_status gpssvm_report_early(struct gpssvm *handle);
+/* For a paused run that will not go on, and has no snapshot: writes the data streams that are open
+ * to new files, beside their own. */
+enum gpssvm_status gpssvm_set_streams_aside(struct gpssvm *handle);
+
+/* Snapshots */
+
+/* Gives a new VM the model, the options and the whole state of a snapshot. */
+enum gpssvm_status gpssvm_restore(struct gpssvm *handle, const uint8_t *snapshot, size_t size);
+/* Writes a snapshot, which changes nothing. Equal states give equal bytes. The state after an
+ * error stop is refused. The caller checks `out` for errors. */
+enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out);
+/* Adds a file to a snapshot that is in memory from malloc, unless it has that one. Resuming from it
+ * then neither loses nor doubles a line of the file. False if it is no snapshot, or there is no
+ * memory. */
+bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file);
+
+/* Results */
+
+enum gpssvm_format {
+    GPSSVM_FORMAT_TEXT,
+    GPSSVM_FORMAT_JSON,
+    GPSSVM_FORMAT_CSV,
+    GPSSVM_FORMAT_HTML
+};
+
+/* Writes the journal and every report made so far. The caller checks `out` for errors. */
+enum gpssvm_status gpssvm_write(struct gpssvm *handle, enum gpssvm_format format, FILE *out);
 
 /* One number of a report. The strings last until the visitor returns. */
 struct gpssvm_statistic {
@@ -271,9 +310,6 @@ typedef void gpssvm_visitor(void *context, const struct gpssvm_statistic *statis
  * are left out. A run that has not outlasted its warm-up is refused. */
 enum gpssvm_status gpssvm_visit_statistics(struct gpssvm *handle, gpssvm_visitor *visit,
                                            void *context);
-
-/* Writes the journal and every report made so far. The caller checks `out` for errors. */
-enum gpssvm_status gpssvm_write(struct gpssvm *handle, enum gpssvm_format format, FILE *out);
 
 #ifdef __cplusplus
 }

@@ -1,5 +1,5 @@
 /* Charts, each a figure of inline SVG. They stretch to any width, while their text keeps its size.
- * A number that is not finite is left out. */
+ * A number that is not finite is left out. Relies on page.h, whose style sheet they need. */
 #ifndef COMMON_RENDER_CHART_H
 #define COMMON_RENDER_CHART_H
 

@@ -1,4 +1,5 @@
-/* Comma-separated values, quoted as RFC 4180 says. A row is always one line. */
+/* Comma-separated values, quoted as RFC 4180 says. A row is always one line. Relies on
+ * common/base/text. */
 #ifndef COMMON_RENDER_CSV_H
 #define COMMON_RENDER_CSV_H
 

@@ -1,5 +1,5 @@
 /* A self-contained page: no scripts, and nothing to fetch. Texts may be any bytes; tags and
- * classes are the caller's own constants.
+ * classes are the caller's own constants. Relies on common/base/text.
  *
  * The style sheet knows these classes, besides those of tables and charts:
  *   p.note      small and grey       p.alert   a warning

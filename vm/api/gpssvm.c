@@ -1,4 +1,4 @@
-/* The public calls. Each does its work under a guard, which is where errors land. */
+/* The calls of gpssvm.h. Each does its work under a guard, which is where errors land. */
 #include <errno.h>
 #include <stdlib.h>
 
@@ -38,6 +38,8 @@ struct call {
     struct problem problem;
     enum gpssvm_status status;
 };
+
+/* The host */
 
 struct gpssvm_words complete_words(struct gpssvm_words words)
 {
@@ -88,6 +90,19 @@ void gpssvm_destroy(struct gpssvm *handle)
     free(handle);
 }
 
+const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **bytes, size_t *size)
+{
+    int cause = written_files_export(&handle->vm, name, bytes, size);
+
+    if (!cause)
+        return NULL;
+    handle->vm.files.true_failure = sandbox_failure_kind(cause);
+    handle->why_unread = sandbox_explain(&handle->vm.host, cause);
+    return handle->why_unread.text;
+}
+
+/* Failures */
+
 const char *gpssvm_message(const struct gpssvm *handle)
 {
     return handle->vm.message;
@@ -106,7 +121,7 @@ struct gpssvm_failure gpssvm_error_stop(const struct gpssvm *handle)
 static enum gpssvm_status refusal_of_kind(struct vm *vm, enum gpssvm_failure_kind kind,
                                           const char *why)
 {
-    vm->files.include_failure = GPSSVM_FAILURE_NONE;
+    vm->files.true_failure = GPSSVM_FAILURE_NONE;
     fault_refusal(vm, kind, why);
     return GPSSVM_REFUSED;
 }
@@ -119,7 +134,7 @@ static enum gpssvm_status refusal(struct vm *vm, const char *why)
 static enum gpssvm_status guarded(struct vm *vm, void (*work)(void *), struct call *call)
 {
     call->vm = vm;
-    vm->files.include_failure = GPSSVM_FAILURE_NONE;
+    vm->files.true_failure = GPSSVM_FAILURE_NONE;
 
     void *locale = plain_locale_enter();
     enum guard_result result = memory_guard(&vm->memory, work, call);
@@ -157,6 +172,8 @@ enum gpssvm_status handle_request(struct gpssvm *handle, void (*work)(struct vm 
 {
     return request(handle, relay, (struct call){ .work = work, .context = context });
 }
+
+/* The model */
 
 static void load(void *context)
 {
@@ -204,79 +221,6 @@ enum gpssvm_status gpssvm_load(struct gpssvm *handle, const uint8_t *image, size
 enum gpssvm_status gpssvm_restore(struct gpssvm *handle, const uint8_t *snapshot, size_t size)
 {
     return fill(handle, restore, snapshot, size, NULL);
-}
-
-struct saving {
-    struct vm *vm;
-    FILE *out;
-    /* Outside the limit: a run that is near it has most need of a checkpoint. */
-    struct memory scratch;
-    bool is_consistent;
-};
-
-static void write_to_file(void *file, const uint8_t *bytes, size_t size)
-{
-    fwrite(bytes, 1, size, file);
-}
-
-static void save(void *context)
-{
-    struct saving *saving = context;
-    size_t limit = saving->vm->host.max_memory;
-    struct outlet file = { write_to_file, saving->out, limit ? limit / 8 + 4096 : SIZE_MAX };
-
-    saving->is_consistent = snapshot_write(saving->vm, &saving->scratch, file);
-}
-
-enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
-{
-    struct saving saving = { .vm = &handle->vm, .out = out };
-
-    if (!handle->is_loaded || handle->vm.run.failed)
-        return refusal(&handle->vm, "there is no state that could be resumed");
-
-    bool is_done = memory_guard(&saving.scratch, save, &saving) == GUARD_DONE;
-    memory_release(&saving.scratch);
-    if (!is_done)
-        return refusal_of_kind(&handle->vm, GPSSVM_FAILURE_MEMORY, "out of memory");
-    return saving.is_consistent ? GPSSVM_OK
-                                : refusal_of_kind(&handle->vm, GPSSVM_FAILURE_FILE,
-                                                  "a file changed while it was being saved");
-}
-
-struct amending {
-    struct vm *blank;
-    uint8_t *snapshot;
-    size_t size;
-    const struct gpssvm_file *file;
-};
-
-static void amend(void *context)
-{
-    struct amending *job = context;
-    struct writer out = { .memory = &job->blank->memory };
-    struct problem problem = { 0 };
-
-    snapshot_amend(job->blank, reader_over(out.memory, &problem, job->snapshot, job->size),
-                   job->file, &out);
-
-    uint8_t *larger = realloc(job->snapshot, out.size);
-    if (!larger)
-        memory_exhausted(out.memory);
-    job->snapshot = memcpy(larger, out.bytes, out.size);
-    job->size = out.size;
-}
-
-bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file)
-{
-    struct gpssvm *blank = gpssvm_create(NULL);
-    struct amending job = { blank ? &blank->vm : NULL, *snapshot, *size, file };
-    bool is_done = blank && memory_guard(&blank->vm.memory, amend, &job) == GUARD_DONE;
-
-    gpssvm_destroy(blank);
-    *snapshot = job.snapshot;
-    *size = job.size;
-    return is_done;
 }
 
 struct gpssvm_options gpssvm_options(const struct gpssvm *handle)
@@ -365,6 +309,8 @@ enum gpssvm_status gpssvm_plot(struct gpssvm *handle, const char *expression)
     return request(handle, keep_series, (struct call){ .text = expression });
 }
 
+/* Running */
+
 static void run_commands(void *context)
 {
     struct call *call = context;
@@ -435,15 +381,37 @@ enum gpssvm_status gpssvm_run(struct gpssvm *handle, uint64_t block_entries, dou
     return request(handle, run, (struct call){ .pause = pause });
 }
 
-const char *gpssvm_read_file(struct gpssvm *handle, const char *name, uint8_t **bytes, size_t *size)
+struct gpssvm_progress gpssvm_progress(const struct gpssvm *handle)
 {
-    int cause = written_files_export(&handle->vm, name, bytes, size);
+    const struct vm *vm = &handle->vm;
 
-    if (!cause)
-        return NULL;
-    handle->vm.files.include_failure = sandbox_failure_kind(cause);
-    handle->why_unread = sandbox_explain(&handle->vm.host, cause);
-    return handle->why_unread.text;
+    if (!handle->is_loaded)
+        return (struct gpssvm_progress){ .model = "", .dialect = "", .share_done = -1 };
+    return (struct gpssvm_progress){
+        .model = program_text(&vm->program, vm->program.files.at[0]),
+        .dialect = vm->traits->name,
+        .clock = vm->clock,
+        .block_entries = vm_block_entries(vm),
+        .reports = vm->results.reports.count,
+        .termination_count = vm->run.termination_count,
+        .share_done = progress_share_done(vm),
+        .is_halted = vm->run.is_halted,
+        .is_finished = commands_are_finished(vm),
+    };
+}
+
+uint64_t gpssvm_block_entries(const struct gpssvm *handle)
+{
+    return vm_block_entries(&handle->vm);
+}
+
+uint64_t gpssvm_transaction_count(const struct gpssvm *handle)
+{
+    uint64_t count = 0;
+
+    FOR_EACH (xact, &handle->vm.xacts.slots)
+        count += xact->place != PLACE_FREE;
+    return count;
 }
 
 static void report_early(void *context)
@@ -477,38 +445,82 @@ enum gpssvm_status gpssvm_set_streams_aside(struct gpssvm *handle)
     return request(handle, set_streams_aside, (struct call){ 0 });
 }
 
-struct gpssvm_progress gpssvm_progress(const struct gpssvm *handle)
-{
-    const struct vm *vm = &handle->vm;
+/* Snapshots */
 
-    if (!handle->is_loaded)
-        return (struct gpssvm_progress){ .model = "", .dialect = "", .share_done = -1 };
-    return (struct gpssvm_progress){
-        .model = program_text(&vm->program, vm->program.files.at[0]),
-        .dialect = vm->traits->name,
-        .clock = vm->clock,
-        .block_entries = vm_block_entries(vm),
-        .reports = vm->results.reports.count,
-        .termination_count = vm->run.termination_count,
-        .share_done = progress_share_done(vm),
-        .is_halted = vm->run.is_halted,
-        .is_finished = commands_are_finished(vm),
-    };
+struct saving {
+    struct vm *vm;
+    FILE *out;
+    /* Outside the limit: a run that is near it has most need of a checkpoint. */
+    struct memory scratch;
+    bool is_consistent;
+};
+
+static void write_to_file(void *file, const uint8_t *bytes, size_t size)
+{
+    fwrite(bytes, 1, size, file);
 }
 
-uint64_t gpssvm_block_entries(const struct gpssvm *handle)
+static void save(void *context)
 {
-    return vm_block_entries(&handle->vm);
+    struct saving *saving = context;
+    size_t limit = saving->vm->host.max_memory;
+    struct outlet file = { write_to_file, saving->out, limit ? limit / 8 + 4096 : SIZE_MAX };
+
+    saving->is_consistent = snapshot_write(saving->vm, &saving->scratch, file);
 }
 
-uint64_t gpssvm_transaction_count(const struct gpssvm *handle)
+enum gpssvm_status gpssvm_save(struct gpssvm *handle, FILE *out)
 {
-    uint64_t count = 0;
+    struct saving saving = { .vm = &handle->vm, .out = out };
 
-    FOR_EACH (xact, &handle->vm.xacts.slots)
-        count += xact->place != PLACE_FREE;
-    return count;
+    if (!handle->is_loaded || handle->vm.run.failed)
+        return refusal(&handle->vm, "there is no state that could be resumed");
+
+    bool is_done = memory_guard(&saving.scratch, save, &saving) == GUARD_DONE;
+    memory_release(&saving.scratch);
+    if (!is_done)
+        return refusal_of_kind(&handle->vm, GPSSVM_FAILURE_MEMORY, "out of memory");
+    return saving.is_consistent ? GPSSVM_OK
+                                : refusal_of_kind(&handle->vm, GPSSVM_FAILURE_FILE,
+                                                  "a file changed while it was being saved");
 }
+
+struct amending {
+    struct vm *blank;
+    uint8_t *snapshot;
+    size_t size;
+    const struct gpssvm_file *file;
+};
+
+static void amend(void *context)
+{
+    struct amending *job = context;
+    struct writer out = { .memory = &job->blank->memory };
+    struct problem problem = { 0 };
+
+    snapshot_amend(job->blank, reader_over(out.memory, &problem, job->snapshot, job->size),
+                   job->file, &out);
+
+    uint8_t *larger = realloc(job->snapshot, out.size);
+    if (!larger)
+        memory_exhausted(out.memory);
+    job->snapshot = memcpy(larger, out.bytes, out.size);
+    job->size = out.size;
+}
+
+bool gpssvm_amend(uint8_t **snapshot, size_t *size, const struct gpssvm_file *file)
+{
+    struct gpssvm *blank = gpssvm_create(NULL);
+    struct amending job = { blank ? &blank->vm : NULL, *snapshot, *size, file };
+    bool is_done = blank && memory_guard(&blank->vm.memory, amend, &job) == GUARD_DONE;
+
+    gpssvm_destroy(blank);
+    *snapshot = job.snapshot;
+    *size = job.size;
+    return is_done;
+}
+
+/* Results */
 
 static void visit_statistics(void *context)
 {

@@ -1,4 +1,5 @@
-/* What the files that hold the public calls share. */
+/* What the files that hold the public calls share: the VM as a host holds it, and the guard at
+ * which every error stop and refusal lands. Those files rely on all the layers below. */
 #ifndef VM_API_HANDLE_H
 #define VM_API_HANDLE_H
 

@@ -261,8 +261,8 @@ struct files {
     struct name_list patterns;
     struct path_set inputs; /* from which strings have been read */
     struct path_set warned; /* of what they hold, or that they are missing */
-    /* Why an INCLUDE could not be read: the kind of the failure that must follow. */
-    enum gpssvm_failure_kind include_failure;
+    /* Set when a file fails, for the error stop or the refusal that follows and cannot tell why. */
+    enum gpssvm_failure_kind true_failure;
     bool are_uses_checked, told_of_idle_seek;
 };
 

@@ -7,6 +7,65 @@
 #include "vm/state/entity.h"
 #include "vm/state/events.h"
 
+/* Saying things */
+
+static bool is_block(const struct vm *vm, uint32_t number)
+{
+    return number >= 1 && number <= vm_block_count(vm);
+}
+
+struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t number, uint32_t name)
+{
+    struct phrase shown = shown_name(vm, class, number, name), phrase;
+
+    if (!*shown.text)
+        snprintf(phrase.text, sizeof phrase.text, "%s %" PRId64, role_names[class], number);
+    else
+        snprintf(phrase.text, sizeof phrase.text, "%s %.*s", role_names[class],
+                 4 * MAX_NAME_CHARACTERS, shown.text);
+    return phrase;
+}
+
+struct phrase entity_phrase(const struct vm *vm, const struct entity *entity)
+{
+    return numbered_phrase(vm, entity->class, entity->number, entity->name);
+}
+
+struct phrase block_phrase(const struct vm *vm, uint32_t number)
+{
+    struct phrase phrase = { "no block" };
+
+    if (is_block(vm, number))
+        snprintf(phrase.text, sizeof phrase.text, "block %" PRIu32 " (%s)", number,
+                 verb_table[vm->blocks[number].verb].name);
+    return phrase;
+}
+
+void vm_note(struct vm *vm, const char *format, ...)
+{
+    char text[MESSAGE_SIZE];
+    va_list arguments;
+
+    va_start(arguments, format);
+    vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    if (vm->host.note)
+        vm->host.note(vm->host.context, text);
+}
+
+void journal_add(struct vm *vm, const char *format, ...)
+{
+    va_list arguments;
+
+    va_start(arguments, format);
+    char *line = memory_vformat(&vm->memory, format, arguments);
+    va_end(arguments);
+    results_add_line(&vm->memory, &vm->results, line);
+    memory_free(&vm->memory, line);
+}
+
+/* Giving up */
+
 static void append_list(struct vm *vm, const char *format, va_list arguments) PRINTF_LIKE(2, 0);
 static void append(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
 
@@ -36,11 +95,6 @@ static void append_position(struct vm *vm, struct position position)
     append(vm, "%s:", file_of(vm, position));
     if (position.line)
         append(vm, "%" PRIu32 ":", position.line);
-}
-
-static bool is_block(const struct vm *vm, uint32_t number)
-{
-    return number >= 1 && number <= vm_block_count(vm);
 }
 
 static bool is_in_block(const struct vm *vm)
@@ -88,8 +142,8 @@ void fault_refusal(struct vm *vm, enum gpssvm_failure_kind kind, const char *cau
 {
     struct failure *failure = &vm->failure;
 
-    failure->kind = vm->files.include_failure ? vm->files.include_failure : kind;
-    vm->files.include_failure = GPSSVM_FAILURE_NONE;
+    failure->kind = vm->files.true_failure ? vm->files.true_failure : kind;
+    vm->files.true_failure = GPSSVM_FAILURE_NONE;
     failure->has_place = failure->is_in_procedure = false;
     snprintf(failure->cause, sizeof failure->cause, "%s", cause);
     snprintf(vm->message, sizeof vm->message, "%s", failure->cause);
@@ -198,6 +252,12 @@ _Noreturn void fault_shortage(struct vm *vm, const char *verb, const struct enti
           verb, entity_phrase(vm, entity).text, wanted, wanted == 1 ? "unit" : "units", held);
 }
 
+_Noreturn void fault_exit(struct vm *vm)
+{
+    vm->run.is_exiting = true;
+    memory_abandon(&vm->memory);
+}
+
 _Noreturn void refuse_request(struct vm *vm, const char *format, ...)
 {
     char cause[MESSAGE_SIZE];
@@ -210,44 +270,7 @@ _Noreturn void refuse_request(struct vm *vm, const char *format, ...)
     memory_abandon(&vm->memory);
 }
 
-void vm_note(struct vm *vm, const char *format, ...)
-{
-    char text[MESSAGE_SIZE];
-    va_list arguments;
-
-    va_start(arguments, format);
-    vsnprintf(text, sizeof text, format, arguments);
-    va_end(arguments);
-    if (vm->host.note)
-        vm->host.note(vm->host.context, text);
-}
-
-struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t number, uint32_t name)
-{
-    struct phrase shown = shown_name(vm, class, number, name), phrase;
-
-    if (!*shown.text)
-        snprintf(phrase.text, sizeof phrase.text, "%s %" PRId64, role_names[class], number);
-    else
-        snprintf(phrase.text, sizeof phrase.text, "%s %.*s", role_names[class],
-                 4 * MAX_NAME_CHARACTERS, shown.text);
-    return phrase;
-}
-
-struct phrase entity_phrase(const struct vm *vm, const struct entity *entity)
-{
-    return numbered_phrase(vm, entity->class, entity->number, entity->name);
-}
-
-struct phrase block_phrase(const struct vm *vm, uint32_t number)
-{
-    struct phrase phrase = { "no block" };
-
-    if (is_block(vm, number))
-        snprintf(phrase.text, sizeof phrase.text, "block %" PRIu32 " (%s)", number,
-                 verb_table[vm->blocks[number].verb].name);
-    return phrase;
-}
+/* Stopping a run whose clock stands still */
 
 _Noreturn void stall_fault(struct vm *vm)
 {
@@ -271,21 +294,4 @@ void stall_ask_host(struct vm *vm)
         fault_of_kind(vm, GPSSVM_FAILURE_GIVEN_UP,
                       "the run was interrupted here, in a loop where it cannot be paused or saved");
     }
-}
-
-_Noreturn void fault_exit(struct vm *vm)
-{
-    vm->run.is_exiting = true;
-    memory_abandon(&vm->memory);
-}
-
-void journal_add(struct vm *vm, const char *format, ...)
-{
-    va_list arguments;
-
-    va_start(arguments, format);
-    char *line = memory_vformat(&vm->memory, format, arguments);
-    va_end(arguments);
-    results_add_line(&vm->memory, &vm->results, line);
-    memory_free(&vm->memory, line);
 }

@@ -1,8 +1,30 @@
-/* Ways to give up, and to say things. Giving up leaves through the guard of the public call. */
+/* Ways to give up, and to say things. Giving up leaves through the guard of the public call, with
+ * the cause in the VM both as a message and as data. Relies on the VM's state alone. */
 #ifndef VM_STATE_FAULT_H
 #define VM_STATE_FAULT_H
 
 #include "vm/state/vm.h"
+
+/* Saying things */
+
+/* Text for a message, which lasts until the end of the full expression that asked for it. */
+struct phrase {
+    char text[4 * MAX_NAME_CHARACTERS + 64];
+};
+
+/* "facility CRANE", "queue 3" */
+struct phrase entity_phrase(const struct vm *vm, const struct entity *entity);
+struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t number, uint32_t name);
+/* "block 7 (SEIZE)" */
+struct phrase block_phrase(const struct vm *vm, uint32_t number);
+
+/* Tells the user something that is no result. */
+void vm_note(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Adds a line to the results. */
+void journal_add(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
+
+/* Giving up */
 
 /* An error stop. The message gains the line, block, transaction and clock. */
 _Noreturn void fault(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3) COLD;
@@ -22,6 +44,9 @@ void fault_add_note(struct vm *vm, uint32_t block, const char *format, ...) PRIN
 /* Leaves with the message as it stands. */
 _Noreturn void fault_raise(struct vm *vm);
 
+/* PLUS's Exit: leaves in the same way, but the run is not at fault. */
+_Noreturn void fault_exit(struct vm *vm);
+
 /* Turns down a request of the caller's. */
 _Noreturn void refuse_request(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3) COLD;
 /* Writes the message of a refusal, and returns. */
@@ -30,24 +55,7 @@ void fault_refusal(struct vm *vm, enum gpssvm_failure_kind kind, const char *cau
 /* As the host sees it. */
 struct gpssvm_failure fault_as_data(const struct vm *vm, const struct failure *failure);
 
-/* Tells the user something that is no result. */
-void vm_note(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
-
-/* Text for a message, which lasts until the end of the full expression that asked for it. */
-struct phrase {
-    char text[4 * MAX_NAME_CHARACTERS + 64];
-};
-
-/* "facility CRANE", "queue 3" */
-struct phrase entity_phrase(const struct vm *vm, const struct entity *entity);
-struct phrase numbered_phrase(const struct vm *vm, enum role class, int64_t number, uint32_t name);
-/* "block 7 (SEIZE)" */
-struct phrase block_phrase(const struct vm *vm, uint32_t number);
-
-/* PLUS's Exit: leaves in the same way, but the run is not at fault. */
-_Noreturn void fault_exit(struct vm *vm);
-
-/* Stopping a run whose clock stands still. */
+/* Stopping a run whose clock stands still */
 
 enum { STEPS_BETWEEN_URGES = 32 };
 
@@ -72,9 +80,5 @@ static ALWAYS_INLINE void stall_step(struct vm *vm)
     if (UNLIKELY(vm->stall.work % STEPS_BETWEEN_URGES == STEPS_BETWEEN_URGES - 1))
         stall_ask_host(vm);
 }
-
-/* Adding to the results. */
-
-void journal_add(struct vm *vm, const char *format, ...) PRINTF_LIKE(2, 3);
 
 #endif

@@ -1,26 +1,13 @@
-/* From a data stream to its file, losing neither the stream's lines nor anyone else's. */
-#ifndef VM_MODEL_FILES_DATA_STREAM_H
-#define VM_MODEL_FILES_DATA_STREAM_H
-
-#include "vm/state/fault.h"
-
-struct stored {
-    int cause; /* as in sandbox.h; 0 if all is well */
-    char why[sizeof(struct phrase)];
-};
-
-/* If the file has changed since OPEN, and the stream has only gained lines at its ends, the file
- * gains those. If the stream has changed otherwise, it goes beside the file, and this fails. */
-struct stored stream_store(struct vm *vm, struct data_stream *stream);
-
-/* Writes the lines beside the file, and tells the user where. */
-struct stored stream_set_aside(struct vm *vm, struct data_stream *stream);
-
-/* Data streams: numbered lists of lines, which blocks and procedures share.
+/* Data streams: numbered lists of lines, which blocks and procedures share. Relies on
+ * written.h and sandbox.h for their files.
  *
  * An operation that fails returns its code if the model handles errors there, or has a CLOSE that
  * keeps the stream's code, and is an error stop otherwise. What the sandbox refuses is always an
  * error stop. */
+#ifndef VM_MODEL_FILES_DATA_STREAM_H
+#define VM_MODEL_FILES_DATA_STREAM_H
+
+#include "vm/state/vm.h"
 
 /* The stream that an operation is for. */
 struct data_request {
@@ -46,6 +33,7 @@ enum data_error data_stream_write(struct vm *vm, struct data_request request, st
 /* Returns the position before. */
 int64_t data_stream_seek(struct vm *vm, int64_t number, int64_t position);
 
+bool data_stream_is_open(struct vm *vm, int64_t number);
 /* The stream of that number, which starts out closed. Valid until another is made or closed. */
 struct data_stream *data_stream_numbered(struct vm *vm, int64_t number);
 
@@ -55,7 +43,5 @@ bool data_streams_save(struct vm *vm);
 
 /* For a run that is given up: their lines go beside those files. Fails in the same way. */
 bool data_streams_set_aside(struct vm *vm);
-
-bool data_stream_is_open(struct vm *vm, int64_t number);
 
 #endif

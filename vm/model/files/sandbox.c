@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <errno.h>
-#include <stdlib.h>
 
 #include "common/base/file.h"
 
@@ -55,31 +54,20 @@ enum gpssvm_failure_kind sandbox_failure_kind(int cause)
                                        : GPSSVM_FAILURE_FILE;
 }
 
-static const char *model_folder(const struct gpssvm_host *host)
-{
-    return host->files ? host->files : ".";
-}
-
-void sandbox_name_folder(const struct gpssvm_host *host, char folder[PATH_MAX])
-{
-    if (!realpath(model_folder(host), folder))
-        snprintf(folder, PATH_MAX, "%s", model_folder(host));
-}
-
 static int check_spelling(const struct gpssvm_host *host, const char *text)
 {
     if (*text == '/')
         return SANDBOX_ABSOLUTE;
     if (path_has_parent(text))
         return SANDBOX_PARENT;
-    return !host->files && path_is_hidden(text) ? SANDBOX_HIDDEN : 0;
+    return !store_is_writable(host) && path_is_hidden(text) ? SANDBOX_HIDDEN : 0;
 }
 
-int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_MAX])
+int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_SIZE])
 {
-    char steps[PATH_MAX];
+    char steps[PATH_SIZE];
 
-    if (snprintf(steps, sizeof steps, "%s", name) >= PATH_MAX)
+    if (snprintf(steps, sizeof steps, "%s", name) >= PATH_SIZE)
         return ENAMETOOLONG;
     for (char *at = steps; *at; at++)
         *at = (char)(*at == '\\' ? '/' : *at);
@@ -87,23 +75,27 @@ int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[P
     bool has_drive = isalpha((unsigned char)name[0]) && name[1] == ':';
     int cause = has_drive ? SANDBOX_ABSOLUTE : check_spelling(host, steps);
     if (!cause)
-        cause = folder_locate(model_folder(host), model_folder(host), steps, path);
+        cause = store_of(host)->locate(host, steps, path);
     return cause ? cause : check_spelling(host, path);
+}
+
+static bool is_listed(const struct gpssvm_host *host, const char *path, const char *const *list,
+                      bool writes)
+{
+    for (; list && *list; list++) {
+        if (store_of(host)->reaches(host, path, *list, writes))
+            return true;
+    }
+    return false;
 }
 
 int sandbox_check_read(const struct gpssvm_host *host, const char *path)
 {
-    char whole[2 * PATH_MAX];
-
-    snprintf(whole, sizeof whole, "%s/%s", model_folder(host), path);
-    for (const char *const *output = host->output_files; output && *output; output++) {
-        if (!file_is_same(whole, *output))
-            continue;
-        if (host->wanted_output_file)
-            *host->wanted_output_file = true;
-        return SANDBOX_OUTPUT;
-    }
-    return 0;
+    if (!is_listed(host, path, host->output_files, false))
+        return 0;
+    if (host->wanted_output_file)
+        *host->wanted_output_file = true;
+    return SANDBOX_OUTPUT;
 }
 
 int sandbox_read(const struct gpssvm_host *host, const char *path, struct memory *memory,
@@ -112,33 +104,28 @@ int sandbox_read(const struct gpssvm_host *host, const char *path, struct memory
     int cause = check_spelling(host, path);
 
     *contents = (struct contents){ 0 };
-    return cause ? cause : folder_read(model_folder(host), path, memory, contents);
+    return cause ? cause : store_of(host)->read(host, path, memory, contents);
 }
 
 int sandbox_check_write(const struct gpssvm_host *host, const char *path)
 {
-    char whole[2 * PATH_MAX];
-
-    if (!host->files)
+    if (!store_is_writable(host))
         return SANDBOX_READ_ONLY;
     if (path_is_hidden(path))
         return SANDBOX_WRITES_HIDDEN;
-    snprintf(whole, sizeof whole, "%s/%s", host->files, path);
-    for (const char *const *reserved = host->reserved_files; reserved && *reserved; reserved++) {
-        if (file_is_same(*reserved, whole) || file_outputs_collide(*reserved, whole))
-            return SANDBOX_RESERVED;
-    }
+    if (is_listed(host, path, host->reserved_files, true))
+        return SANDBOX_RESERVED;
     if (path_has_extension(path, SOURCE_EXTENSIONS "|" STORED_EXTENSIONS))
         return SANDBOX_WRITES_MODEL;
     return check_spelling(host, path);
 }
 
 /* Where the file goes when it is written. */
-static int written_path(const struct gpssvm_host *host, const char *path, char written[PATH_MAX])
+static int written_path(const struct gpssvm_host *host, const char *path, char written[PATH_SIZE])
 {
     const char *own = host->own_folder;
 
-    return snprintf(written, PATH_MAX, "%s%s%s", own ? own : "", own ? "/" : "", path) < PATH_MAX
+    return snprintf(written, PATH_SIZE, "%s%s%s", own ? own : "", own ? "/" : "", path) < PATH_SIZE
                ? 0
                : ENAMETOOLONG;
 }
@@ -146,7 +133,7 @@ static int written_path(const struct gpssvm_host *host, const char *path, char w
 int sandbox_read_written(const struct gpssvm_host *host, const char *path, struct memory *memory,
                          struct contents *contents)
 {
-    char written[PATH_MAX];
+    char written[PATH_SIZE];
     int cause = written_path(host, path, written);
 
     *contents = (struct contents){ 0 };
@@ -155,7 +142,7 @@ int sandbox_read_written(const struct gpssvm_host *host, const char *path, struc
 
 int sandbox_write(const struct gpssvm_host *host, const char *path, struct contents contents)
 {
-    char written[PATH_MAX];
+    char written[PATH_SIZE];
     bool exists;
     int cause = written_path(host, path, written);
 
@@ -163,23 +150,23 @@ int sandbox_write(const struct gpssvm_host *host, const char *path, struct conte
         cause = sandbox_check_write(host, written);
     /* Folders are made in the host's own folder only where the shared one has them. */
     if (!cause)
-        cause = folder_inspect(host->files, path, &exists);
-    return cause ? cause : folder_write(host->files, written, contents, host->own_folder);
+        cause = store_of(host)->inspect(host, path, &exists);
+    return cause ? cause : store_of(host)->write(host, written, contents);
 }
 
 int sandbox_set_aside(const struct gpssvm_host *host, const char *path, struct contents contents,
-                      char aside[PATH_MAX])
+                      char aside[PATH_SIZE])
 {
-    char written[PATH_MAX];
+    char written[PATH_SIZE];
     int cause = sandbox_check_write(host, path);
 
     for (unsigned number = 1; !cause; number++) {
         bool exists;
 
-        if (snprintf(aside, PATH_MAX, "%s.~%u~", path, number) >= PATH_MAX ||
+        if (snprintf(aside, PATH_SIZE, "%s.~%u~", path, number) >= PATH_SIZE ||
             written_path(host, aside, written))
             return ENAMETOOLONG;
-        folder_inspect(host->files, written, &exists);
+        store_of(host)->inspect(host, written, &exists);
         if (!exists)
             return sandbox_write(host, aside, contents);
     }
@@ -188,14 +175,18 @@ int sandbox_set_aside(const struct gpssvm_host *host, const char *path, struct c
 
 void sandbox_remove(const struct gpssvm_host *host, const char *aside)
 {
-    char written[PATH_MAX];
+    char written[PATH_SIZE];
 
     if (!written_path(host, aside, written))
-        folder_remove(host->files, written);
+        store_of(host)->remove(host, written);
 }
 
-int sandbox_lock(const struct gpssvm_host *host, const char *path)
+void sandbox_alone(const struct gpssvm_host *host, const char *path, void (*work)(void *),
+                   void *context)
 {
     /* No other run writes in the host's own folder. */
-    return host->files && !host->own_folder ? folder_lock(host->files, path) : -1;
+    if (store_is_writable(host) && !host->own_folder)
+        store_of(host)->alone(host, path, work, context);
+    else
+        work(context);
 }

@@ -1,10 +1,9 @@
-/* The files that a model may reach, by the host's rules. Nothing else in the VM's library touches
- * the file system. Names, paths and causes are those of common/base/folder.h, with these besides.
- */
+/* The rules for the files that a model may reach, wherever they are kept. Relies on store.h, whose
+ * names, paths and causes it shares, with these causes besides. */
 #ifndef VM_MODEL_FILES_SANDBOX_H
 #define VM_MODEL_FILES_SANDBOX_H
 
-#include "common/base/folder.h"
+#include "vm/model/files/store.h"
 #include "vm/state/fault.h"
 
 enum sandbox_cause {
@@ -27,11 +26,8 @@ static inline bool sandbox_is_refusal(int cause)
 struct phrase sandbox_explain(const struct gpssvm_host *host, int cause);
 enum gpssvm_failure_kind sandbox_failure_kind(int cause);
 
-/* Where names start, as an absolute path for a message. */
-void sandbox_name_folder(const struct gpssvm_host *host, char folder[PATH_MAX]);
-
 /* The file need not exist. */
-int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_MAX]);
+int sandbox_locate(const struct gpssvm_host *host, const char *name, char path[PATH_SIZE]);
 
 /* Refuses a file that the host is going to replace. */
 int sandbox_check_read(const struct gpssvm_host *host, const char *path);
@@ -48,10 +44,11 @@ int sandbox_read_written(const struct gpssvm_host *host, const char *path, struc
 
 /* Writes what would otherwise be lost to a new file beside that one: PATH.~1~, or the next. */
 int sandbox_set_aside(const struct gpssvm_host *host, const char *path, struct contents contents,
-                      char aside[PATH_MAX]);
+                      char aside[PATH_SIZE]);
 void sandbox_remove(const struct gpssvm_host *host, const char *aside);
 
-/* Keeps other runs from writing the file, until folder_unlock. */
-int sandbox_lock(const struct gpssvm_host *host, const char *path);
+/* Does the work, which must return, while no other run writes the file. */
+void sandbox_alone(const struct gpssvm_host *host, const char *path, void (*work)(void *),
+                   void *context);
 
 #endif

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "vm/model/files/store.h"
 #include "vm/state/fault.h"
 
 /* A stream as the text gives it: a number above 0, a name below 0, or this. */
@@ -234,7 +235,7 @@ bool stream_uses_may_keep_code(struct vm *vm, int64_t number)
 
 void stream_uses_check(struct vm *vm)
 {
-    if (vm->host.files || vm->files.are_uses_checked)
+    if (store_is_writable(&vm->host) || vm->files.are_uses_checked)
         return;
     vm->files.are_uses_checked = true;
 

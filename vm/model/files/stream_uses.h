@@ -1,4 +1,5 @@
-/* What a model's text shows about its data streams, without running it. */
+/* What a model's text shows about its data streams, without running it. Relies on the
+ * program, and on the values that its names have. */
 #ifndef VM_MODEL_FILES_STREAM_USES_H
 #define VM_MODEL_FILES_STREAM_USES_H
 

@@ -1,12 +1,12 @@
 #include "vm/model/files/written.h"
 
 #include <errno.h>
-#include <fnmatch.h>
 #include <stdlib.h>
 #include <string.h>
 #include <xxhash.h>
 
 #include "common/base/file.h"
+#include "common/base/portable.h"
 #include "vm/model/files/sandbox.h"
 #include "vm/model/files/stream_uses.h"
 #include "vm/state/fault.h"
@@ -29,9 +29,7 @@ static bool was_absent(const struct vm *vm, const char *path)
     FOR_EACH (pattern, &vm->files.patterns.texts) {
         size_t folder = (size_t)(path_base(*pattern) - *pattern);
 
-        if (strncmp(*pattern, path, folder) == 0 &&
-            fnmatch(*pattern + folder, path + folder, FNM_PATHNAME | FNM_PERIOD | FNM_CASEFOLD) ==
-                0)
+        if (strncmp(*pattern, path, folder) == 0 && step_matches(*pattern + folder, path + folder))
             return true;
     }
     return false;
@@ -78,19 +76,7 @@ void written_files_enter(struct vm *vm, const char *path)
     memory_release(&scratch);
 }
 
-struct copying {
-    struct memory *memory;
-    struct contents from, *to;
-};
-
-static void copy(void *context)
-{
-    struct copying *copying = context;
-
-    copying->to->bytes =
-        (uint8_t *)memory_copy(copying->memory, copying->from.bytes, copying->from.size);
-    copying->to->size = copying->from.size;
-}
+/* Reading */
 
 int written_files_read(const struct vm *vm, const char *path, struct memory *memory,
                        struct contents *contents)
@@ -109,10 +95,27 @@ int written_files_read(const struct vm *vm, const char *path, struct memory *mem
             vm->host.input_read(vm->host.context, path, contents->bytes, contents->size);
         return cause;
     }
-
-    struct copying copying = { memory, entry->restored, contents };
-    return memory_guard(memory, copy, &copying) == GUARD_DONE ? 0 : ENOMEM;
+    return contents_copy(memory, entry->restored.bytes, entry->restored.size, contents);
 }
+
+int written_files_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size)
+{
+    char path[PATH_SIZE];
+    struct contents contents;
+    int cause = sandbox_locate(&vm->host, name, path);
+
+    if (!cause)
+        cause = sandbox_check_read(&vm->host, path);
+    if (!cause)
+        cause = written_files_read(vm, path, &vm->memory, &contents);
+    if (cause)
+        return cause;
+    cause = contents_export(contents, bytes, size);
+    memory_free(&vm->memory, contents.bytes);
+    return cause;
+}
+
+/* Writing */
 
 static bool are_equal(struct contents a, struct contents b)
 {
@@ -125,7 +128,7 @@ static int keep_later_version(struct vm *vm, const char *path, struct written_fi
 {
     struct memory scratch = { .limit = vm->host.max_memory };
     struct contents now;
-    char aside[PATH_MAX];
+    char aside[PATH_SIZE];
     int cause = sandbox_read(&vm->host, path, &scratch, &now);
     bool is_at_stake = now.size && !are_equal(now, entry->restored) && !are_equal(now, wanted);
 
@@ -144,7 +147,7 @@ static int keep_later_version(struct vm *vm, const char *path, struct written_fi
     return 0;
 }
 
-int written_files_write(struct vm *vm, const char *path, struct contents contents)
+static int write_file(struct vm *vm, const char *path, struct contents contents)
 {
     struct written_file *entry = find(vm, path);
     int cause = entry && entry->restored.bytes && !entry->aside && !vm->host.undoes_own_lines
@@ -166,22 +169,126 @@ int written_files_write(struct vm *vm, const char *path, struct contents content
     return 0;
 }
 
-int written_files_export(struct vm *vm, const char *name, uint8_t **bytes, size_t *size)
-{
-    char path[PATH_MAX];
-    struct contents contents;
-    int cause = sandbox_locate(&vm->host, name, path);
+/* From a data stream to its file */
 
-    if (!cause)
-        cause = sandbox_check_read(&vm->host, path);
-    if (!cause)
-        cause = written_files_read(vm, path, &vm->memory, &contents);
-    if (cause)
-        return cause;
-    cause = contents_export(contents, bytes, size);
-    memory_free(&vm->memory, contents.bytes);
-    return cause;
+struct storing {
+    struct vm *vm;
+    struct data_stream *stream;
+    struct memory scratch;
+    struct contents wanted;
+    bool is_joined; /* with someone else's lines */
+    bool goes_aside;
+    char aside[PATH_SIZE];
+    int cause;
+};
+
+/* The file as it is now, with the lines that the stream has gained before and after its own. */
+static bool join_with(struct storing *job, struct contents now)
+{
+    const struct data_stream *stream = job->stream;
+    struct opened_file opened = stream->opened;
+    struct lines lines = { 0 };
+
+    if (!opened.is_whole || lines_parse(&job->scratch, &lines, now))
+        return false;
+    for (size_t at = 0; at < opened.first; at++)
+        lines_insert(&job->scratch, &lines, at, lines_get(&stream->lines, at));
+    for (size_t at = opened.first + opened.count; at < stream->lines.count; at++)
+        lines_insert(&job->scratch, &lines, lines.count, lines_get(&stream->lines, at));
+    job->wanted = lines_join(&job->scratch, &lines);
+    return true;
 }
+
+static void compose(void *context)
+{
+    struct storing *job = context;
+    const struct data_stream *stream = job->stream;
+    struct contents now = { 0 };
+
+    if (stream->opened.is_known && !job->goes_aside)
+        job->cause = written_files_read(job->vm, stream->path, &job->scratch, &now);
+    if (job->cause == ENOENT)
+        job->cause = 0;
+    /* A file that has been emptied or removed has nothing to lose. */
+    if (now.size && contents_hash(now) != stream->opened.hash) {
+        job->is_joined = join_with(job, now);
+        job->goes_aside = !job->is_joined;
+    } else {
+        memory_free(&job->scratch, now.bytes);
+    }
+    if (!job->is_joined)
+        job->wanted = lines_join(&job->scratch, &stream->lines);
+}
+
+static void replace_file(void *context)
+{
+    struct storing *job = context;
+    struct data_stream *stream = job->stream;
+
+    job->cause = write_file(job->vm, stream->path, job->wanted);
+    if (job->cause)
+        return;
+    /* A joined file still differs from the stream, so later lines must be joined too. */
+    stream->opened = (struct opened_file){
+        .is_known = true,
+        .hash = job->is_joined ? stream->opened.hash : contents_hash(job->wanted),
+        .is_whole = true,
+        .count = stream->lines.count,
+    };
+    stream->is_unsaved = false;
+}
+
+static void store(void *context)
+{
+    struct storing *job = context;
+    struct vm *vm = job->vm;
+
+    job->cause = sandbox_check_write(&vm->host, job->stream->path);
+    if (!job->cause && memory_guard(&job->scratch, compose, job) != GUARD_DONE)
+        job->cause = ENOMEM;
+    if (!job->cause && job->goes_aside)
+        job->cause = sandbox_set_aside(&vm->host, job->stream->path, job->wanted, job->aside);
+    else if (!job->cause && memory_guard(&vm->memory, replace_file, job) != GUARD_DONE)
+        job->cause = ENOMEM;
+}
+
+static struct stored store_lines(struct vm *vm, struct data_stream *stream, bool is_given_up)
+{
+    struct storing job = { .vm = vm, .stream = stream, .goes_aside = is_given_up };
+    struct stored stored;
+
+    sandbox_alone(&vm->host, stream->path, store, &job);
+    memory_release(&job.scratch);
+
+    stored.cause = job.cause;
+    snprintf(stored.why, sizeof stored.why, "%s",
+             job.cause ? sandbox_explain(&vm->host, job.cause).text : "");
+    if (job.cause || !job.goes_aside)
+        return stored;
+    if (is_given_up) {
+        vm_note(vm, "%s: note: the run stopped with this file open; its lines so far are in %s",
+                stream->path, job.aside);
+        return stored;
+    }
+    stored.cause = EBUSY;
+    snprintf(stored.why, sizeof stored.why,
+             "another run or stream has changed it since OPEN, so it is left as it is, and this "
+             "stream's lines are in %.800s",
+             job.aside);
+    return stored;
+}
+
+struct stored stream_store(struct vm *vm, struct data_stream *stream)
+{
+    return store_lines(vm, stream, false);
+}
+
+struct stored stream_set_aside(struct vm *vm, struct data_stream *stream)
+{
+    return store_lines(vm, stream, true);
+}
+
+/* What a snapshot carries */
 
 static int compare_paths(const void *a, const void *b)
 {
@@ -204,7 +311,7 @@ static void sort_without_repeats(struct name_list *list)
 static void add_named_outputs(const struct vm *vm, struct memory *scratch, struct name_list *paths)
 {
     struct name_list names = stream_uses_named_outputs(&vm->program, scratch);
-    char path[PATH_MAX];
+    char path[PATH_SIZE];
 
     FOR_EACH (name, &names.texts) {
         if (!sandbox_locate(&vm->host, *name, path) && !sandbox_check_write(&vm->host, path))
@@ -217,7 +324,7 @@ struct carried_files written_files_collect(const struct vm *vm, struct memory *s
     struct carried_files carried = { 0 };
     struct name_list paths = { 0 };
 
-    if (vm->host.files)
+    if (store_is_writable(&vm->host))
         add_named_outputs(vm, scratch, &paths);
     FOR_EACH (path, &vm->files.written_paths.list.texts)
         vector_push(scratch, &paths.texts, *path);
