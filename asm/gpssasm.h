@@ -58,7 +58,7 @@ struct gpssasm_name {
     struct gpssasm_range range;
     bool is_definition; /* a label or a declaration; a facility, for one, has none */
     bool is_guess; /* it stands after a mistake on its line, and is known only by its spelling */
-    bool is_in_pieces; /* a macro or a continued line puts it together; the range is its first */
+    bool is_in_pieces; /* a macro or a continued line puts it together; the range is one piece */
 };
 
 /* How the host's user makes a choice, for the remedies in messages. A null member gives neutral

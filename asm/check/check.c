@@ -5,6 +5,8 @@
 
 #include "asm/syntax/word.h"
 
+/* Times that can be negative. */
+
 /* The first arrival of a GENERATE with an offset needs none, and it may be the only one. */
 static bool may_draw_no_interval(const struct program *program, const struct statement *block)
 {
@@ -99,6 +101,8 @@ static void check_twins(struct checker *checker)
     vector_free(readings.memory, &first_names);
     program_free(&readings);
 }
+
+/* All the checks. */
 
 static bool has_command(const struct program *program, enum verb verb)
 {

@@ -106,7 +106,7 @@ static struct field parse_present_operand(struct draft *draft, uint32_t index)
 
     enum keyword keyword =
         word_is(&word, "BUFFER") || word_is(&word, "YIELD") ? KEYWORD_BU : word_keyword(&word);
-    if (keyword && (shape->keywords & KEYWORD_BIT(keyword))) {
+    if (is_among(keyword, shape->keywords)) {
         advance(parser);
         return keyword_field(keyword);
     }
@@ -151,19 +151,12 @@ static void parse_operand(struct draft *draft)
                      describe_form(parser->assembler->memory, draft->statement.verb));
 }
 
-static bool takes_more(const struct draft *draft)
-{
-    uint32_t index = draft->statement.operand_count;
-
-    return index < MAX_OPERANDS && draft->verb->operands[index].exists;
-}
-
 /* Up to the end of the verb's row. A comma after its last operand is left at hand. */
 static void parse_listed_operands(struct draft *draft)
 {
-    while (takes_more(draft)) {
+    while (next_shape(draft)) {
         parse_operand(draft);
-        if (takes_more(draft) && !accept(&draft->parser, TOKEN_COMMA))
+        if (next_shape(draft) && !accept(&draft->parser, TOKEN_COMMA))
             expect_end(&draft->parser);
     }
 }

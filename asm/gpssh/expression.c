@@ -6,15 +6,6 @@ void emit_name(struct parser *parser, uint32_t name, enum name_use use)
     emit(parser, (struct instruction){ OP_NAME, (uint8_t)use, .name = name });
 }
 
-void emit_string(struct parser *parser, const char *text)
-{
-    struct program *program = parser->program;
-    struct text added = program_add_text(program, text, strlen(text));
-
-    emit(parser, (struct instruction){ OP_STRING, .index = program->strings.count });
-    vector_push(program->memory, &program->strings, added);
-}
-
 void emit_conversion(struct parser *parser, enum type from, enum type to)
 {
     struct instruction *last = vector_last(&parser->program->code);

@@ -199,7 +199,6 @@ void h_entity(struct parser *parser, struct class class);
 /* Converts the value on the stack as storing it in that type does. */
 void emit_conversion(struct parser *parser, enum type from, enum type to);
 void emit_name(struct parser *parser, uint32_t name, enum name_use use);
-void emit_string(struct parser *parser, const char *text);
 /* Takes the code from `first` on back, if it is one instruction. */
 bool take_sole_instruction(struct parser *parser, uint32_t first, struct instruction *sole);
 /* The value of the string at hand, which it passes. */

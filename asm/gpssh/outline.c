@@ -529,7 +529,11 @@ static void add_clause(struct outliner *outliner, struct input *input, struct h_
 /* Tells "1,5/2,7" from "2 FUNCTION RN1,D2". */
 static bool at_points(const struct outliner *outliner, struct span first)
 {
-    return outliner->shown.at[span_end(first)] == ',' && !verb_at(outliner, first).is_exact;
+    if (outliner->shown.at[span_end(first)] != ',')
+        return false;
+
+    struct h_verb verb = verb_at(outliner, first);
+    return !verb.is_exact || verb_is_free(verb.code);
 }
 
 static void read_line(struct outliner *outliner, struct input *input)

@@ -160,5 +160,5 @@ bool gpssh_owns_verb(const struct word *word)
     struct h_verb verb = find_verb(word);
 
     return verb.is_exact && verb.layout != LAYOUT_REFUSED && verb.layout != LAYOUT_FOREIGN &&
-           verb.layout != LAYOUT_END && !word_verb(word) && !word_free_verb(word);
+           verb.layout != LAYOUT_END && !word_any_verb(word);
 }

@@ -21,7 +21,8 @@ enum sna sna_starting(const struct assembler *assembler, const struct word *word
 
 bool is_reserved_verb(const struct assembler *assembler, enum verb verb)
 {
-    return verb && (assembler->traits->reserves_plus_words || !verb_is_modern(verb));
+    return verb && !verb_is_free(verb) &&
+           (assembler->traits->reserves_plus_words || !verb_is_modern(verb));
 }
 
 /* What the word is, if it is reserved; else null. */

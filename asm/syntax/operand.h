@@ -24,6 +24,12 @@ struct draft {
     bool is_dropped; /* it is accepted, but has no effect */
 };
 
+/* Its enum operand_use. The points of a FUNCTION and the items of a list have none. */
+static inline unsigned operand_uses(const struct statement *statement, uint32_t index)
+{
+    return index < MAX_OPERANDS ? verb_table[statement->verb].operands[index].uses : 0;
+}
+
 static inline bool at_field_end(struct token token)
 {
     return token.kind == TOKEN_COMMA || token.kind == TOKEN_END;
@@ -40,12 +46,6 @@ static inline bool is_among(enum keyword keyword, uint64_t keywords)
 struct field finish_field(struct parser *parser, enum operand_kind kind, uint32_t first,
                           struct span start);
 
-/* Its enum operand_use. The points of a FUNCTION and the items of a list have none. */
-static inline unsigned operand_uses(const struct statement *statement, uint32_t index)
-{
-    return index < MAX_OPERANDS ? verb_table[statement->verb].operands[index].uses : 0;
-}
-
 /* A literal, a name, an SNA or an expression in parentheses. */
 struct field parse_value_field(struct parser *parser, enum name_use use);
 /* One instruction that stands for the text of the span. */
@@ -54,6 +54,9 @@ struct field instruction_field(struct parser *parser, struct instruction instruc
 /* Whatever the shape allows, or nothing. The letter is for messages. */
 struct field parse_field(struct draft *draft, const struct operand_shape *shape, char letter);
 void add_operand(struct draft *draft, struct field field);
+
+/* Of the operand that would be added next; null at the end of the verb's row. */
+const struct operand_shape *next_shape(const struct draft *draft);
 
 /* Passes what stands before an operand of that shape. False if no operand follows. */
 bool parse_separator(struct parser *parser, const struct operand_shape *shape);

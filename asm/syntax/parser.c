@@ -298,6 +298,15 @@ void emit_integer(struct parser *parser, int64_t integer)
     emit(parser, (struct instruction){ .opcode = OP_INTEGER, .integer = integer });
 }
 
+void emit_string(struct parser *parser, const char *text)
+{
+    struct program *program = parser->program;
+    struct text added = program_add_text(program, text, strlen(text));
+
+    emit(parser, (struct instruction){ OP_STRING, .index = program->strings.count });
+    vector_push(program->memory, &program->strings, added);
+}
+
 struct routine finish_routine(struct parser *parser, uint32_t first)
 {
     emit_op(parser, OP_RETURN);

@@ -89,6 +89,7 @@ void note_modern(struct assembler *assembler, struct span span);
 void emit(struct parser *parser, struct instruction instruction);
 void emit_op(struct parser *parser, enum opcode opcode);
 void emit_integer(struct parser *parser, int64_t integer);
+void emit_string(struct parser *parser, const char *text);
 /* Ends the code that began at instruction `first`. */
 struct routine finish_routine(struct parser *parser, uint32_t first);
 

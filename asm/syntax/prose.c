@@ -32,8 +32,8 @@ enum verb scan_verb(struct scanner *scanner)
 
     fold_token(scanner, scan(scanner), &word);
 
-    enum verb verb = word_free_verb(&word);
-    return verb && has_operands_for(verb, *scanner) ? verb : word_verb(&word);
+    enum verb verb = word_any_verb(&word);
+    return verb_is_free(verb) && !has_operands_for(verb, *scanner) ? 0 : verb;
 }
 
 bool follows_one_blank(const struct scanner *scanner, struct token token)

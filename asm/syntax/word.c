@@ -77,6 +77,7 @@ static const struct entry specials[] = {
 
 static uint8_t look_up(const struct entry *entries, size_t count, const char spelling[LATIN_SIZE])
 {
+#pragma GCC unroll 8 /* a tenth of the instructions of an assembly */
     for (size_t i = 0; i < count; i++) {
         if (entries[i].spelling[0] == spelling[0] &&
             memcmp(entries[i].spelling, spelling, LATIN_SIZE) == 0)
@@ -85,26 +86,18 @@ static uint8_t look_up(const struct entry *entries, size_t count, const char spe
     return 0;
 }
 
-enum verb word_verb(const struct word *word)
+enum verb word_any_verb(const struct word *word)
 {
     enum verb verb = look_up(verbs, COUNT_OF(verbs), word->latin);
 
-    switch (verb_table[verb].scope) {
-    case SCOPE_CLASSIC:
-    case SCOPE_MODERN:
-        return verb;
-    case SCOPE_GPSSH_ONLY:
-    case SCOPE_NOT_RESERVED:
-        break;
-    }
-    return 0;
+    return verb_is_gpssh(verb) ? 0 : verb;
 }
 
-enum verb word_free_verb(const struct word *word)
+enum verb word_verb(const struct word *word)
 {
-    enum verb verb = look_up(verbs, COUNT_OF(verbs), word->latin);
+    enum verb verb = word_any_verb(word);
 
-    return verb_is_free(verb) ? verb : 0;
+    return verb_is_free(verb) ? 0 : verb;
 }
 
 enum keyword word_keyword(const struct word *word)

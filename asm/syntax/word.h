@@ -58,9 +58,10 @@ static inline bool special_is_reserved(enum special special)
 
 /* Each gives 0 if the word is not of that kind. */
 enum verb word_verb(const struct word *word);
-/* The verbs that are free as names are found only by this. They count only where a line has no
- * other verb, so that a new one changes the meaning of no model. */
-enum verb word_free_verb(const struct word *word);
+/* The same with the verbs that are free as names. Those count only where a line has no other verb,
+ * so that a new one changes the meaning of no model. */
+enum verb word_any_verb(const struct word *word);
+
 enum keyword word_keyword(const struct word *word);
 enum library_code word_library(const struct word *word);
 enum special word_special(const struct word *word);

@@ -184,14 +184,11 @@ static struct term parse_number(struct parser *parser)
 
 static void parse_string(struct parser *parser)
 {
-    struct program *program = parser->program;
     char *value = string_value(parser);
-    struct text text = program_add_text(program, value, strlen(value));
 
-    memory_free(program->memory, value);
     advance(parser);
-    emit(parser, (struct instruction){ OP_STRING, .index = program->strings.count });
-    vector_push(program->memory, &program->strings, text);
+    emit_string(parser, value);
+    memory_free(parser->assembler->memory, value);
 }
 
 /* Outside brackets, a blank may end a field. */

@@ -228,17 +228,35 @@ static bool second_verb_is_meant(const struct parser *parser, enum verb first, e
            (!verb_is_block(first) || second_is_whole);
 }
 
+/* Whether the word at hand is a verb that is free as a name, and no other verb follows it. */
+static bool at_free_verb(const struct parser *parser, const struct word *word)
+{
+    struct scanner ahead = parser->scanner;
+    struct word next;
+
+    if (!verb_is_free(word_any_verb(word)))
+        return false;
+    token_word(parser, scan(&ahead), &next);
+
+    enum verb second = word_any_verb(&next);
+    if (!second)
+        return word_special(&next) != SPECIAL_END;
+    /* One that may be a name, and would lack its first operand, is the name of an entity. */
+    return !is_reserved_verb(parser->assembler, second) &&
+           verb_table[second].operands[0].required && scan(&ahead).kind == TOKEN_COMMA;
+}
+
 /* Whether the word at hand, which starts a statement, is its label. */
 static bool at_label(const struct parser *parser, const struct word *word, bool is_numbered)
 {
     const struct assembler *assembler = parser->assembler;
     enum verb first = word_verb(word);
-    enum special special = word_special(word);
+    enum special special = first ? SPECIAL_NONE : word_special(word);
 
     if (special == SPECIAL_END)
         return at_label_end(parser, is_numbered);
     if (!first && !is_special_statement(special))
-        return true;
+        return !at_free_verb(parser, word);
 
     /* The word could start a statement itself, so it is a label only before a verb. */
     struct scanner ahead = parser->scanner;
@@ -247,25 +265,6 @@ static bool at_label(const struct parser *parser, const struct word *word, bool 
     if (is_reserved_verb(assembler, first))
         return is_reserved_verb(assembler, second) && second_verb_is_meant(parser, first, second);
     return second && !(special_is_reserved(special) && assembler->traits->reserves_plus_words);
-}
-
-/* Whether the word at hand is a verb that is free as a name, and no other verb follows it. */
-static bool at_free_verb(const struct parser *parser, const struct word *word)
-{
-    struct scanner ahead = parser->scanner;
-    struct word next;
-
-    if (!word_free_verb(word))
-        return false;
-    token_word(parser, scan(&ahead), &next);
-
-    /* A verb that lacks its first operand is rather the name of an entity. */
-    enum verb second = word_verb(&next) ? word_verb(&next) : word_free_verb(&next);
-    bool ends_text = word_special(&next) == SPECIAL_END;
-
-    if (scan(&ahead).kind == TOKEN_COMMA)
-        return !second || verb_table[second].operands[0].required;
-    return !second && !ends_text;
 }
 
 /* Whether a verb comes soon, as it does after "Machine 1" or "Go-home". */
@@ -371,8 +370,7 @@ static void read_statement(struct outliner *outliner, struct clause clause)
     if (parser->token.kind != TOKEN_WORD)
         expected(parser, "a label, a block, a command, or ';' before a comment");
     token_word(parser, parser->token, &word);
-    if (!clause.label.length && !at_free_verb(parser, &word) &&
-        at_label(parser, &word, clause.is_numbered)) {
+    if (!clause.label.length && at_label(parser, &word, clause.is_numbered)) {
         clause.label = parser->token.span;
         advance(parser);
         token_word(parser, parser->token, &word);
@@ -380,7 +378,7 @@ static void read_statement(struct outliner *outliner, struct clause clause)
 
     bool is_word = parser->token.kind == TOKEN_WORD;
     if (is_word)
-        clause.verb = (uint8_t)(word_verb(&word) ? word_verb(&word) : word_free_verb(&word));
+        clause.verb = (uint8_t)word_any_verb(&word);
     clause.verb_span = parser->token.span;
     if (clause.verb) {
         add_clause(outliner, clause);

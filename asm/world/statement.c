@@ -116,15 +116,6 @@ static void parse_surplus(struct draft *draft)
                  describe_form(parser->assembler->memory, draft->statement.verb));
 }
 
-static const struct operand_shape *next_shape(const struct draft *draft)
-{
-    uint32_t index = draft->statement.operand_count;
-
-    return index < MAX_OPERANDS && draft->verb->operands[index].exists
-               ? &draft->verb->operands[index]
-               : NULL;
-}
-
 void parse_operands(struct draft *draft, char letter)
 {
     struct parser *parser = &draft->parser;

@@ -1,4 +1,5 @@
-/* A model after assembly: what an image holds, as arrays linked by index. */
+/* A model after assembly: what an image holds, as arrays linked by index, and the questions that
+ * every part asks of an operand. It relies on language.h for the vocabulary. */
 #ifndef COMMON_PROGRAM_PROGRAM_H
 #define COMMON_PROGRAM_PROGRAM_H
 

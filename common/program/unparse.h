@@ -1,4 +1,5 @@
-/* Shows code, as source text and as instructions. */
+/* Shows code, as source text and as instructions, for listings and reports. It relies on a
+ * verified program. */
 #ifndef COMMON_PROGRAM_UNPARSE_H
 #define COMMON_PROGRAM_UNPARSE_H
 
