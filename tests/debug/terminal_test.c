@@ -120,6 +120,17 @@ Test(terminal, completes_and_recalls_commands)
     cr_assert_eq(finish(&terminal), 0);
 }
 
+Test(terminal, lists_what_a_word_could_become)
+{
+    struct terminal terminal = { 0 };
+
+    assemble(SHOP);
+    start(&terminal);
+    converse(&terminal, "ST\t", "STORAGE");
+    converse(&terminal, "E\t3\n", "after 3 block entries");
+    cr_assert_eq(finish(&terminal), 0);
+}
+
 Test(terminal, editing_goes_on_after_a_suspension)
 {
     struct terminal terminal = { 0 };

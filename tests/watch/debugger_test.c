@@ -5,6 +5,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include "asm/gpssasm.h"
 #include "tests/debug/sessions.h"
@@ -17,7 +18,7 @@ static struct {
     struct gpssvm_debugger *debugger;
     char told[4096]; /* pauses, refusals and news, since they were last checked */
     enum gpssvm_failure_kind failure;
-    unsigned notes, first_writes, urges_left;
+    unsigned notes, inputs, first_writes, changes, urges_left;
     uint64_t trace_lines, entries_run;
     double seconds_per_entry;
 } page;
@@ -46,6 +47,12 @@ static void count_note(void *context, const char *text)
     page.notes++;
 }
 
+static void count_input(void *context, const char *path, const uint8_t *bytes, size_t size)
+{
+    cr_assert(context == &page && path && (bytes || !size));
+    page.inputs++;
+}
+
 static void count_first_write(void *context, const struct gpssvm_file *file)
 {
     cr_assert(context == &page && file->path);
@@ -64,6 +71,7 @@ static struct gpssvm *load(const char *source)
         gpssvm_create(&(struct gpssvm_host){ .context = &page,
                                              .translate = translate,
                                              .note = count_note,
+                                             .input_read = count_input,
                                              .before_first_write = count_first_write,
                                              .urge = urge,
                                              .files = "." });
@@ -142,7 +150,8 @@ static void trace_entry(void *tracer, double clock, int64_t transaction,
 
 static struct gpssvm_trace_mark mark_trace(void *context, bool is_changed)
 {
-    (void)context, (void)is_changed;
+    (void)context;
+    page.changes += is_changed;
     return (struct gpssvm_trace_mark){ .lines = page.trace_lines };
 }
 
@@ -443,7 +452,7 @@ Test(debugger, keeps_two_states_however_small_its_budget)
         finish_in_slices(10);
         gpssvm_debugger_type(page.debugger, " RESET");
     }
-    cr_assert(state().can_go_back && state().earliest == 20);
+    cr_assert(state().can_go_back && state().earliest == 20 && page.changes == 1 + 3);
     gpssvm_debugger_back(page.debugger, 25);
     EXPECT_TOLD("beginning 0\ngoal 10\ngoal 20\ngoal 30\nearliest 20\n");
     cr_assert_not(state().can_go_back);
@@ -469,6 +478,18 @@ Test(debugger, leads_out_of_an_error_stop)
     gpssvm_debugger_continue(page.debugger);
     finish_in_slices(1);
     cr_assert_eq(state().status, GPSSVM_OK);
+}
+
+Test(debugger, says_so_if_a_file_cannot_be_written_at_the_end)
+{
+    begin(" GENERATE 10\n OPEN \"log\"\n WRITE XN1\n TERMINATE 1\n START 1,NP\n");
+    gpssvm_debugger_step(page.debugger, 3);
+    EXPECT_TOLD("goal 3\n");
+    cr_assert_eq(mkdir("log", 0700), 0);
+    gpssvm_debugger_continue(page.debugger);
+    finish_in_slices(1000);
+    assert_contains(page.told, "other: ");
+    assert_contains(page.told, "\nrefused 4\n");
 }
 
 Test(debugger, has_no_way_back_from_an_error_before_the_first_start)
@@ -513,7 +534,7 @@ Test(debugger, its_states_learn_of_a_file_whose_name_is_made_at_run_time)
           " TERMINATE 1\n START 3,NP\n");
     gpssvm_debugger_step(page.debugger, 13);
     EXPECT_TOLD("goal 13\n");
-    cr_assert_eq(page.first_writes, 1);
+    cr_assert(page.first_writes == 1 && page.inputs);
     gpssvm_debugger_back(page.debugger, 12);
     EXPECT_TOLD("goal 1\n");
     gpssvm_debugger_continue(page.debugger);

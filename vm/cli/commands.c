@@ -8,7 +8,6 @@
 
 #include "common/program/language.h"
 #include "vm/cli/checkpoint.h"
-#include "vm/cli/prepare.h"
 #include "vm/cli/session.h"
 
 /* The words of a line. */
@@ -65,7 +64,7 @@ static uint64_t count_in(const char *text)
     return isdigit((unsigned char)*text) && !*end && !errno ? count : 0;
 }
 
-static void type(struct session *session, const char *text)
+static void type_gpss(struct session *session, const char *text)
 {
     session->invocation->includer = INCLUDED_BY_USER;
     gpssvm_debugger_type(session->debugger, text);
@@ -87,7 +86,7 @@ static void command_step(struct session *session, char *operand)
         return;
     }
     snprintf(statement, size, " STEP %s", operand);
-    type(session, statement);
+    type_gpss(session, statement);
     free(statement);
 }
 
@@ -307,7 +306,7 @@ static void command_load(struct session *session, char *operand)
     free(bytes);
 }
 
-/* The table of them all. */
+/* Telling the commands apart. */
 
 static const char help[] =
     "Running:\n"
@@ -386,7 +385,7 @@ void commands_interpret(struct session *session, char *line)
     if (!first.length || strchr(";*#", *first.text))
         return;
     if (!command) {
-        type(session, line);
+        type_gpss(session, line);
         return;
     }
 

@@ -1,5 +1,5 @@
-/* What the parts of gpssvm share, and its messages and progress line on standard error. It relies
- * on common/cli. */
+/* One invocation of gpssvm: what its parts share, its two stages, and its messages and progress
+ * line on standard error. It relies on common/cli, and on asm/cli for reading the model. */
 #ifndef VM_CLI_INVOCATION_H
 #define VM_CLI_INVOCATION_H
 
@@ -25,6 +25,18 @@ static inline struct gpssvm *invocation_vm(const struct invocation *invocation)
 {
     return invocation->debugger ? gpssvm_debugger_vm(invocation->debugger) : invocation->vm;
 }
+
+/* The stages, in prepare.c and run.c. */
+
+/* Gives the invocation a VM that is ready to run. Even after a failure it may have one. */
+enum exit_status prepare_model(struct invocation *invocation, struct gpssvm_host host);
+/* Applies only the options that say what the results hold. */
+enum gpssvm_status prepare_results(struct invocation *invocation);
+
+/* Runs it, saves its state and writes its results. After signal n, the status is 128 + n. */
+enum exit_status run_model(struct invocation *invocation);
+
+/* Messages. */
 
 /* Prints a message, which may quote the model's own strings. */
 void invocation_say(struct invocation *invocation, const char *format, ...) PRINTF_LIKE(2, 3);

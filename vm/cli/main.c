@@ -4,8 +4,6 @@
 #include "common/cli/signals.h"
 #include "common/cli/vm_words.h"
 #include "vm/cli/checkpoint.h"
-#include "vm/cli/prepare.h"
-#include "vm/cli/run.h"
 
 static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)
 {

@@ -1,10 +1,10 @@
-#include "vm/cli/prepare.h"
-
+/* From the command line to a VM that is ready to run. */
 #include <stdlib.h>
 
 #include "common/base/envelope.h"
 #include "vm/cli/checkpoint.h"
 
+/* Refuses those that would fail later, so that no run is made in vain. */
 static enum exit_status check_paths(const struct options *options)
 {
     struct outputs threats = options->shared.outputs;

@@ -1,5 +1,4 @@
-#include "vm/cli/run.h"
-
+/* Running a prepared model, plainly or in the debugger; then saving it and writing its results. */
 #include <inttypes.h>
 
 #include "common/cli/signals.h"

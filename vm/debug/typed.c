@@ -128,7 +128,7 @@ static bool try_in(struct gpssvm *copy, struct trial *trial)
     if (frames && vm->frames.count == frames)
         vm->message[strcspn(vm->message, "\n")] = '\0';
     if (vm->run.is_exiting)
-        snprintf(vm->message, sizeof vm->message, "Exit cannot end the run from here; HALT does");
+        fault_refusal(vm, GPSSVM_FAILURE_REQUEST, "Exit cannot end the run from here; HALT does");
     return false;
 }
 
