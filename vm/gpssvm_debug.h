@@ -127,7 +127,7 @@ struct gpssvm_refusal {
     const char *message;
     /* It reads "file:line: error: ...". One about the first line of a typed text has no place. */
     bool has_label;
-    const struct gpssvm_failure *failure; /* if it was a VM that refused; else null */
+    struct gpssvm_failure failure; /* the same, as data */
 };
 
 /* How far the host's trace has come. The debugger only hands it back. */

@@ -126,7 +126,7 @@ static void tell_refusal(void *context, const struct gpssvm_refusal *refusal)
     };
 
     (void)context;
-    page.failure = refusal->failure ? refusal->failure->kind : GPSSVM_FAILURE_NONE;
+    page.failure = refusal->failure.kind;
     TELL("%s%s: %s\n", words[refusal->kind], refusal->has_label ? " at" : "", refusal->message);
 }
 
@@ -189,7 +189,7 @@ static void open_with(const char *source, size_t history_bytes)
                                       .news = tell_news,
                                       .mark_trace = mark_trace,
                                       .rewind_trace = rewind_trace,
-                                      .seconds = page.seconds_per_entry ? seconds : NULL,
+                                      .seconds = page.seconds_per_entry > 0 ? seconds : NULL,
                                       .history_bytes = history_bytes };
 
     page.debugger = gpssvm_debugger_create(load(source), &host);
@@ -499,6 +499,7 @@ Test(debugger, has_no_way_back_from_an_error_before_the_first_start)
     cr_assert_not(state().can_go_back);
     gpssvm_debugger_back(page.debugger, 1);
     EXPECT_TOLD("other: there is no earlier state to go back to\n");
+    cr_assert_eq(page.failure, GPSSVM_FAILURE_REQUEST);
 }
 
 Test(debugger, leads_out_of_a_procedure_that_was_given_up)

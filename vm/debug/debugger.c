@@ -179,26 +179,28 @@ void gpssvm_debugger_interrupt(struct gpssvm_debugger *debugger)
 
 /* Telling the host. */
 
+static struct gpssvm_failure failure_without_place(enum gpssvm_failure_kind kind,
+                                                   const char *message)
+{
+    return (struct gpssvm_failure){ .kind = kind, .message = message, .clock = NAN };
+}
+
 bool debugger_refuse(struct gpssvm_debugger *debugger, struct gpssvm_refusal refusal)
 {
+    if (refusal.failure.kind == GPSSVM_FAILURE_NONE)
+        refusal.failure = failure_without_place(GPSSVM_FAILURE_REQUEST, refusal.message);
     debugger->next_typed = debugger->end_of_typed;
     if (debugger->host.refused)
         debugger->host.refused(debugger->host.context, &refusal);
     return false;
 }
 
-bool debugger_refuse_as(struct gpssvm_debugger *debugger, const struct gpssvm *vm,
-                        struct gpssvm_refusal refusal)
-{
-    struct gpssvm_failure failure = gpssvm_failure(vm);
-
-    refusal.failure = &failure;
-    return debugger_refuse(debugger, refusal);
-}
-
 bool debugger_refuse_for_memory(struct gpssvm_debugger *debugger)
 {
-    return debugger_refuse(debugger, (struct gpssvm_refusal){ .message = "out of memory" });
+    struct gpssvm_failure failure = failure_without_place(GPSSVM_FAILURE_MEMORY, "out of memory");
+
+    return debugger_refuse(
+        debugger, (struct gpssvm_refusal){ .message = failure.message, .failure = failure });
 }
 
 bool debugger_require_life(struct gpssvm_debugger *debugger)
@@ -252,17 +254,17 @@ bool debugger_restore(struct gpssvm_debugger *debugger, const char *name, const 
     host.undoes_own_lines |= debugger->task == GPSSVM_TASK_BACK;
 
     struct gpssvm *vm = gpssvm_create(&host);
-    if (vm && gpssvm_restore(vm, snapshot, size) == GPSSVM_OK) {
+    if (!vm)
+        return debugger_refuse_for_memory(debugger);
+    if (gpssvm_restore(vm, snapshot, size) == GPSSVM_OK) {
         debugger_adopt(debugger, vm);
         debugger->told = gpssvm_news(vm);
         debugger->unsaved_seconds = 0;
         return true;
     }
-    snprintf(message, sizeof message, "%s: %s", name, vm ? gpssvm_message(vm) : "out of memory");
-    if (vm)
-        debugger_refuse_as(debugger, vm, (struct gpssvm_refusal){ .message = message });
-    else
-        debugger_refuse(debugger, (struct gpssvm_refusal){ .message = message });
+    snprintf(message, sizeof message, "%s: %s", name, gpssvm_message(vm));
+    debugger_refuse(debugger,
+                    (struct gpssvm_refusal){ .message = message, .failure = gpssvm_failure(vm) });
     gpssvm_destroy(vm);
     return false;
 }

@@ -62,11 +62,9 @@ struct gpssvm_debugger {
 
 /* Telling the host. */
 
-/* Drops the typed commands that are left, and returns false. */
+/* Drops the typed commands that are left, and returns false. Without a `failure`, the request is
+ * taken to be at fault. */
 bool debugger_refuse(struct gpssvm_debugger *debugger, struct gpssvm_refusal refusal);
-/* The same for a call that `vm` has refused. */
-bool debugger_refuse_as(struct gpssvm_debugger *debugger, const struct gpssvm *vm,
-                        struct gpssvm_refusal refusal);
 bool debugger_refuse_for_memory(struct gpssvm_debugger *debugger);
 /* False, with a refusal, after an error stop. */
 bool debugger_require_life(struct gpssvm_debugger *debugger);

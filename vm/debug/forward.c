@@ -8,8 +8,9 @@ static bool tell_of_slice(struct gpssvm_debugger *debugger, enum gpssvm_status s
 {
     debugger_tell_news(debugger, debugger->vm);
     if (status == GPSSVM_REFUSED)
-        debugger_refuse_as(debugger, debugger->vm,
-                           (struct gpssvm_refusal){ .message = gpssvm_message(debugger->vm) });
+        debugger_refuse(debugger,
+                        (struct gpssvm_refusal){ .message = gpssvm_message(debugger->vm),
+                                                 .failure = gpssvm_failure(debugger->vm) });
     else if (debugger->failure == GPSSVM_OK)
         return true;
     debugger_pause(debugger,

@@ -164,12 +164,12 @@ static void refuse_failed(struct gpssvm_debugger *debugger, struct gpssvm *copy)
     bool has_label = strncmp(place_end, label, strlen(label)) == 0;
     bool is_here = *place_end && strncmp(message, here, strlen(here)) == 0;
 
-    debugger_refuse_as(
-        debugger, copy,
-        (struct gpssvm_refusal){ .kind = GPSSVM_REFUSAL_COMMAND,
-                                 .message = is_here ? place_end + (has_label ? strlen(label) : 1)
-                                                    : message,
-                                 .has_label = has_label && !is_here });
+    debugger_refuse(debugger,
+                    (struct gpssvm_refusal){
+                        .kind = GPSSVM_REFUSAL_COMMAND,
+                        .message = is_here ? place_end + (has_label ? strlen(label) : 1) : message,
+                        .has_label = has_label && !is_here,
+                        .failure = gpssvm_failure(copy) });
     gpssvm_destroy(copy);
 }
 
