@@ -159,6 +159,6 @@ Test(failure, no_library_holds_the_name_of_an_option)
                 "grep -oE -e '--[a-z][a-z-]+' | sort -u >options");
     assert_contains(process_run("grep -aoF -f options \"$GPSS_BIN/gpssvm\"").out, "--max-stall");
 
-    struct process found = process_run("grep -aoF -f options \"$GPSS_BIN/libgpssvm.a\"");
+    struct process found = process_run("grep -aoF -f options \"$GPSS_BIN\"/libgpss*.a");
     cr_expect_eq(found.status, 1, "%s%s", found.out, found.err);
 }

@@ -121,7 +121,7 @@ Test(lent_files, data_streams_read_and_write_them)
          " WRITE (Value(P$Rate)#2),2\n TERMINATE 1\n START 1\n");
     simulation_finish(simulation);
     cr_expect_eq(simulation->status, GPSSVM_OK, "%s", simulation->message);
-    cr_expect_eq(atof(text_of("Data/out.txt")), 14);
+    cr_expect_eq(strtod(text_of("Data/out.txt"), NULL), 14);
 }
 
 Test(lent_files, so_does_gpssh)
