@@ -15,7 +15,6 @@
 #include "vm/gpssvm.h"
 #include "vm/model/files/data_stream.h"
 #include "vm/model/files/sandbox.h"
-#include "vm/model/files/stream_uses.h"
 #include "vm/model/files/written.h"
 #include "vm/report/build.h"
 #include "vm/report/write.h"

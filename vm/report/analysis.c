@@ -1,4 +1,5 @@
-#include "vm/report/analysis.h"
+/* What a report's figures imply: the traffic between blocks, and which queues keep growing. */
+#include "vm/report/write.h"
 
 #include <math.h>
 

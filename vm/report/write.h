@@ -6,6 +6,7 @@
 
 #include <stdio.h>
 
+#include "common/program/graph.h"
 #include "common/program/language.h"
 #include "vm/gpssvm_debug.h"
 #include "vm/state/results.h"
@@ -55,5 +56,21 @@ bool results_write_html(const struct results *results, const struct run_descript
 
 /* A report as a list of numbers, for comparing runs. */
 void report_visit_statistics(const struct report *report, gpssvm_visitor *visit, void *context);
+
+/* What a report's figures imply: analysis.c */
+
+enum { FLOW_UNKNOWN = -1 };
+
+/* How many transactions entered a block by each edge. The VM counts only entries into blocks. But
+ * what enters a block came by its edges, and what has left it went by them; so wherever just one
+ * edge of such a sum is unknown, it follows.
+ *
+ * A count or FLOW_UNKNOWN for each edge, in an array from the program's memory. The report has a
+ * row for each block. */
+int64_t *flow_counts(const struct program *program, const struct graph *graph,
+                     const struct report *report);
+
+/* Whether a queue rose by more than chance would explain, and was still rising at the end. */
+bool queue_keeps_growing(struct row queue, const struct curve *curve);
 
 #endif

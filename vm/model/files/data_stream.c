@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "vm/model/files/sandbox.h"
-#include "vm/model/files/stream_uses.h"
 #include "vm/model/files/written.h"
 #include "vm/model/term.h"
 #include "vm/state/arithmetic.h"

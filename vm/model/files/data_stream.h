@@ -44,4 +44,18 @@ bool data_streams_save(struct vm *vm);
 /* For a run that is given up: their lines go beside those files. Fails in the same way. */
 bool data_streams_set_aside(struct vm *vm);
 
+/* What a model's text shows about its data streams, without running it: stream_uses.c */
+
+/* The files that the model names literally, each on a stream that it writes and opens on nothing
+ * else. The list belongs to `scratch`. */
+struct name_list stream_uses_named_outputs(const struct program *program, struct memory *scratch);
+
+/* Whether some statement could write to that stream, or close it and keep its error code. */
+bool stream_uses_may_write(struct vm *vm, int64_t number);
+bool stream_uses_may_keep_code(struct vm *vm, int64_t number);
+
+/* Spares the user a run in vain. Errors: the host allows no writing, and some WRITE can only be
+ * meant for a file. */
+void stream_uses_check(struct vm *vm);
+
 #endif

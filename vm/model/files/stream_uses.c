@@ -1,4 +1,5 @@
-#include "vm/model/files/stream_uses.h"
+/* What a model's text shows about its data streams, without running it. */
+#include "vm/model/files/data_stream.h"
 
 #include <math.h>
 #include <string.h>

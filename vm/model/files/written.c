@@ -7,8 +7,8 @@
 
 #include "common/base/file.h"
 #include "common/base/portable.h"
+#include "vm/model/files/data_stream.h"
 #include "vm/model/files/sandbox.h"
-#include "vm/model/files/stream_uses.h"
 #include "vm/state/fault.h"
 
 uint64_t contents_hash(struct contents contents)

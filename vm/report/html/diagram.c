@@ -5,8 +5,8 @@
 #include <string.h>
 
 #include "common/program/unparse.h"
-#include "vm/report/analysis.h"
 #include "vm/report/html/page.h"
+#include "vm/report/write.h"
 
 enum { MOST_OPEN_BLOCKS = 80, MOST_DRAWN_BLOCKS = 3000, STRIP_BLOCKS = 18, TRACKS = 5 };
 

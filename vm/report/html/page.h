@@ -1,5 +1,5 @@
 /* The parts of the HTML page. Each writes nothing if the report has nothing for it.
- * Relies on common/render, and on vm/report/analysis.h for what the figures imply. */
+ * Relies on common/render, and on vm/report/write.h for what the figures imply. */
 #ifndef VM_REPORT_HTML_PAGE_H
 #define VM_REPORT_HTML_PAGE_H
 

@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdlib.h>
 
-#include "vm/report/analysis.h"
 #include "vm/report/html/page.h"
+#include "vm/report/write.h"
 
 enum { WIDEST_NAME = 32, MOST_NAMED = 4 };
 
