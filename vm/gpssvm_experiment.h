@@ -230,7 +230,8 @@ uint64_t gpssvm_worker_present_run(const struct gpssvm_worker *worker);
 const char *gpssvm_worker_include(struct gpssvm_worker *worker, const char *name, uint8_t **bytes,
                                   size_t *size);
 
-/* Checkpoints and shards. A `name` stands for the bytes in messages. */
+/* Checkpoints and shards. A `name` stands for the bytes in messages. The host's word for commands
+ * becomes a part of the model, so hosts that share these must agree on it, if the plan has any. */
 
 /* All that has been finished; and a complete shard. Both are for gpssvm_bytes_free. */
 struct gpssvm_bytes *gpssvm_experiment_checkpoint(struct gpssvm_experiment *experiment);

@@ -1,101 +1,14 @@
 #include "vm/experiment/catalog.h"
 
-#include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/portable.h"
 #include "vm/experiment/samples.h"
 
 enum { MOST_SUGGESTIONS = 5, MOST_OTHERS = 10000 };
-
-/* Patterns */
-
-static int folded(char c)
-{
-    return tolower((unsigned char)c);
-}
-
-/* Takes a character, or a backslash and the one that it stands for. */
-static int take_literal(const char **pattern)
-{
-    *pattern += **pattern == '\\' && (*pattern)[1];
-    return folded(*(*pattern)++);
-}
-
-/* Takes a class such as [:digit:], if one comes next. */
-static bool take_class(const char **pattern, char c, bool *is_member)
-{
-    static const struct {
-        const char *name;
-        int (*has)(int);
-    } classes[] = {
-        { "[:alnum:]", isalnum }, { "[:alpha:]", isalpha }, { "[:blank:]", isblank },
-        { "[:cntrl:]", iscntrl }, { "[:digit:]", isdigit }, { "[:graph:]", isgraph },
-        { "[:lower:]", islower }, { "[:print:]", isprint }, { "[:punct:]", ispunct },
-        { "[:space:]", isspace }, { "[:upper:]", isupper }, { "[:xdigit:]", isxdigit },
-    };
-
-    for (size_t i = 0; i < COUNT_OF(classes); i++) {
-        if (strncmp(*pattern, classes[i].name, strlen(classes[i].name)) == 0) {
-            *pattern += strlen(classes[i].name);
-            *is_member |= classes[i].has((unsigned char)c) != 0;
-            return true;
-        }
-    }
-    return false;
-}
-
-/* Takes what stands for one character. A bracket that is never closed stands for itself. */
-static bool take_one(const char **pattern, char c)
-{
-    if (**pattern != '[' && **pattern != '?')
-        return take_literal(pattern) == folded(c);
-    if (*(*pattern)++ == '?')
-        return true;
-
-    const char *at = *pattern;
-    bool is_negated = *at == '!' || *at == '^', is_member = false;
-
-    at += is_negated;
-    for (const char *first = at; *at && (*at != ']' || at == first);) {
-        if (take_class(&at, c, &is_member))
-            continue;
-
-        int low = take_literal(&at), high = low;
-        if (*at == '-' && at[1] && at[1] != ']') {
-            at++;
-            high = take_literal(&at);
-        }
-        is_member |= low <= folded(c) && folded(c) <= high;
-    }
-    if (!*at)
-        return c == '[';
-    *pattern = at + 1;
-    return is_member != is_negated;
-}
-
-/* Only the last star ever needs to take more than it has. */
-bool pattern_fits(const char *pattern, const char *key)
-{
-    const char *after_star = NULL, *star_end = NULL;
-
-    while (*key) {
-        if (*pattern == '*') {
-            after_star = ++pattern;
-            star_end = key;
-        } else if (*pattern && take_one(&pattern, *key)) {
-            key++;
-        } else if (after_star) {
-            pattern = after_star;
-            key = ++star_end;
-        } else {
-            return false;
-        }
-    }
-    return !pattern[strspn(pattern, "*")];
-}
 
 /* Entering */
 
@@ -111,7 +24,7 @@ void catalog_init(struct catalog *catalog, const struct texts *patterns, struct 
 
 static bool fits(const struct catalog *catalog, uint32_t pattern, const char *key)
 {
-    return pattern_fits(catalog->patterns->items.at[pattern], key);
+    return string_matches(catalog->patterns->items.at[pattern], key);
 }
 
 void catalog_show(struct catalog *catalog, uint32_t column)
@@ -233,13 +146,6 @@ const char *catalog_unmatched(const struct catalog *catalog)
     return NULL;
 }
 
-static bool has_pair(const char *key, const char pair[2])
-{
-    while (*key && (folded(key[0]) != folded(pair[0]) || folded(key[1]) != folded(pair[1])))
-        key++;
-    return *key;
-}
-
 /* Dice's coefficient of their pairs of letters, which forgives a part that is missing as it does a
  * slip of the finger. */
 static double likeness(const char *pattern, const char *key)
@@ -247,7 +153,7 @@ static double likeness(const char *pattern, const char *key)
     size_t shared = 0;
 
     for (const char *at = pattern; *at && at[1]; at++)
-        shared += has_pair(key, at);
+        shared += string_find_any_case(key, (char[]){ at[0], at[1], '\0' }) != NULL;
     return (double)shared / (double)(strlen(pattern) + strlen(key));
 }
 

@@ -33,9 +33,6 @@ struct catalog {
     VECTOR(uint32_t) columns;
 };
 
-/* As a shell matches a name, with *, ?, [...] and \, but in any case of the ASCII letters. */
-bool pattern_fits(const char *pattern, const char *key);
-
 void catalog_init(struct catalog *catalog, const struct texts *patterns, struct memory *memory);
 
 /* Enters the statistics of a sample's layout, and sets `columns` to theirs. */

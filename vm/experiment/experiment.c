@@ -2,8 +2,9 @@
 
 #include <stdlib.h>
 
-#include "common/base/text.h"
+#include "common/base/portable.h"
 #include "common/base/version.h"
+#include "common/system/encoding.h"
 
 /* Requests */
 
@@ -42,18 +43,11 @@ static PRINTF_LIKE(3, 0) void describe_list(struct gpssvm_experiment *experiment
                                             va_list arguments)
 {
     const char *name = experiment->file_name;
-    size_t start = name ? strlen(name) + strlen(": ") : 0;
-    va_list measured;
+    char *cause = string_vformat(format, arguments);
+    char *message =
+        cause ? string_format("%s%s%s", name ? name : "", name ? ": " : "", cause) : NULL;
 
-    va_copy(measured, arguments);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, measured) + 1;
-    va_end(measured);
-
-    char *message = malloc(start + size);
-    if (message && name)
-        sprintf(message, "%s: ", name);
-    if (message)
-        vsnprintf(message + start, size, format, arguments);
+    free(cause);
     free(experiment->message);
     experiment->message = message;
     experiment->trouble = kind;

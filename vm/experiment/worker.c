@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <xxhash.h>
 
-#include "common/base/text.h"
 #include "common/base/version.h"
+#include "common/system/encoding.h"
 #include "vm/experiment/model.h"
 
 /* What loading a run counts as, in block entries, so that a slice of empty runs ends too. */
