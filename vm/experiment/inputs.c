@@ -23,6 +23,8 @@ static struct change compare(const struct inputs *inputs, struct input input)
 
     if (number)
         return input_change(inputs->items.at[number - 1], input);
+    if (!inputs->items.count) /* as for each run's first, which spares folding its case */
+        return (struct change){ 0 };
 
     char *name = upper_case(input.path, false, inputs->memory);
     number = path_set_find(&inputs->names, name);

@@ -65,7 +65,7 @@ struct model model_read(const struct gpssvm_experiment_host *host, struct plan *
 
 struct entry {
     struct instance *instance;
-    const char *prefix;
+    bool is_included;
     struct input input;
 };
 
@@ -73,19 +73,22 @@ static void enter_input(void *context)
 {
     struct entry *entry = context;
     struct inputs *inputs = entry->instance->inputs;
-    char *path = memory_format(inputs->memory, "%s%s", entry->prefix, entry->input.path);
+    char *listed = NULL;
 
-    entry->input.path = path;
+    if (entry->is_included)
+        entry->input.path = listed =
+            memory_format(inputs->memory, INCLUDED "%s", entry->input.path);
     entry->instance->change = inputs_add(inputs, entry->input);
-    memory_free(inputs->memory, path);
+    memory_free(inputs->memory, listed);
 }
 
 /* Under a guard of its own, as the VM is in the middle of something. */
-static void record(struct instance *instance, const char *prefix, struct input input)
+static void record(struct instance *instance, bool is_included, struct input input)
 {
     if (instance->inputs && !instance->change.path && !instance->is_full)
-        instance->is_full = memory_guard(instance->inputs->memory, enter_input,
-                                         &(struct entry){ instance, prefix, input }) != GUARD_DONE;
+        instance->is_full =
+            memory_guard(instance->inputs->memory, enter_input,
+                         &(struct entry){ instance, is_included, input }) != GUARD_DONE;
 }
 
 const char *instance_include(struct instance *instance, const char *name, uint8_t **bytes,
@@ -101,7 +104,7 @@ const char *instance_include(struct instance *instance, const char *name, uint8_
         return gpssvm_read_file(instance->vm, found.path, bytes, size);
     *bytes = found.bytes;
     *size = found.size;
-    record(instance, INCLUDED, input_of(name, found.bytes, found.size));
+    record(instance, true, input_of(name, found.bytes, found.size));
     return NULL;
 }
 
@@ -145,7 +148,7 @@ static enum gpssvm_urge urge(void *context)
 
 static void input_read(void *context, const char *path, const uint8_t *bytes, size_t size)
 {
-    record(context, "", input_of(path, bytes, size));
+    record(context, false, input_of(path, bytes, size));
 }
 
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,

@@ -45,9 +45,15 @@ void sampler_free(struct sampler *sampler)
     memory_free(sampler->values.memory, sampler->values.bytes);
 }
 
-static void write_word(struct writer *out, struct word word)
+/* As write_string, but in line: a short run spends much of its time on its labels. */
+static ALWAYS_INLINE void write_word(struct writer *out, struct word word)
 {
-    write_string(out, word.at ? word.at : "", (size_t)word.length);
+    size_t length = (size_t)word.length;
+
+    write_unsigned(out, length);
+    if (length)
+        memcpy(writer_room(out, length), word.at, length);
+    out->size += length;
 }
 
 static bool is_new_entity(const struct sampler *sampler, const struct label *label)
