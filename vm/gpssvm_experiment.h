@@ -59,7 +59,8 @@ struct gpssvm_experiment_host {
     /* As for a single run, with these differences:
      * - An experiment uses `translate` only while loading, for the plan's values and commands. A
      *   worker uses it only for what a running model asks; see gpssvm_worker_include.
-     * - A run writes in replication-K/, or cell-C/replication-K/, below `files`.
+     * - A run writes in replication-K/, or cell-C/replication-K/, below `files` or among lent
+     * files.
      * - A worker asks `urge` before each run and each slice too. GPSSVM_GIVE_UP ends its stretch.
      * - `max_memory` bounds each of a worker's runs, and 3/8 as much again holds their statistics.
      *   An experiment keeps to half of it while stretches are out, and else to 7/4.
@@ -192,7 +193,7 @@ struct gpssvm_experiment_progress {
     bool is_complete;
     /* A run has failed, and all before it have finished, so it is the earliest that would. */
     bool has_failed;
-    bool is_spoilt;   /* a call has failed halfway, and every other will be refused */
+    bool is_spoilt;   /* a call has failed halfway, and every other fails as it did */
     bool wants_rows;  /* by the plan, or by the shards that were merged */
     size_t free_room; /* for a shard or a checkpoint that it is to read */
 };

@@ -1,6 +1,7 @@
 /* Experiments as a page runs them: through the public header, with workers that share only copies
  * of bytes. The program says what the results must be. */
 #include <criterion/criterion.h>
+#include <errno.h>
 #include <jansson.h>
 #include <math.h>
 #include <stdlib.h>
@@ -542,6 +543,33 @@ Test(library, workers_that_see_different_data_fail_it)
     expect_trouble(gpssvm_experiment_resume(experiment, "c", bytes_of("c"), &caveat),
                    GPSSVM_TROUBLE_OTHER_DATA, "c: it is the checkpoint of other data: d.txt");
     cr_expect(progress().is_spoilt);
+}
+
+static int read_lent(void *context, const char *path, const uint8_t **bytes, size_t *size)
+{
+    (void)context;
+    *bytes = (const uint8_t *)"7\n";
+    *size = 2;
+    return strcmp(path, "d.txt") == 0 ? 0 : ENOENT;
+}
+
+static int write_lent(void *log, const char *path, const uint8_t *bytes, size_t size)
+{
+    sprintf((char *)log + strlen(log), "%s: %.*s", path, (int)size, (const char *)bytes);
+    return 0;
+}
+
+Test(library, each_run_writes_its_own_copy_of_a_lent_file)
+{
+    char log[256] = "";
+
+    write_model(ONCE(" OPEN \"d.txt\"\n READ 1\n WRITE (P1+1)\n CLOSE\n"));
+    load((struct gpssvm_plan){ .replications = 2 });
+    worker_host.run.lent_files =
+        (struct gpssvm_lent_files){ .context = log, .read = read_lent, .write = write_lent };
+    take(batch_of(0, claim(2)));
+    cr_expect(progress().is_complete);
+    cr_expect_str_eq(log, "replication-1/d.txt: 7\r\n8\r\nreplication-2/d.txt: 7\r\n8\r\n");
 }
 
 static const char *lend_text(void *context, const char *name, struct gpssvm_included *found)

@@ -202,8 +202,9 @@ enum gpssvm_status instance_load(struct instance *instance, const struct model *
     host.urge = host.urge ? urge : NULL;
     host.input_read = input_read;
     host.before_first_write = NULL;
-    host.own_folder =
-        host.files ? name_own_folder(instance, (uint32_t)(run % cells), options.replication) : NULL;
+    host.own_folder = host.files || host.lent_files.write
+                          ? name_own_folder(instance, (uint32_t)(run % cells), options.replication)
+                          : NULL;
     host.statistics_only = true;
     instance->vm = gpssvm_create(&host);
     return instance->vm ? gpssvm_load(instance->vm, model->image.at, model->image.size, &options)

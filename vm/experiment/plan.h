@@ -1,5 +1,6 @@
 /* The plan of an experiment: everything that shapes its results, and nothing that does not.
- * gpssvm_experiment.h says how its cells and runs are numbered. Relies only on common/base. */
+ * gpssvm_experiment.h says how its cells and runs are numbered. Relies on common/base, and
+ * on vm/api for the neutral words of messages. */
 #ifndef VM_EXPERIMENT_PLAN_H
 #define VM_EXPERIMENT_PLAN_H
 
