@@ -189,7 +189,7 @@ static const char *kind_at(const struct assembler *assembler, struct span span)
 {
     const char *text = assembler->sources.at[span.source].text;
 
-    return output_kind(line_start(text, text + span.offset));
+    return output_kind(assembler->memory, line_start(text, text + span.offset));
 }
 
 static bool follows_model(const struct assembler *assembler, struct span heading)

@@ -565,7 +565,8 @@ static void read_line(struct outliner *outliner, struct input *input)
         outliner->has_ended = layout == LAYOUT_END;
         if (outliner->has_ended && !input->depth && *input->rest) {
             struct scanner below = { .text = input->rest - 1, .line = input->line - 1 };
-            warn_of_unread(outliner->assembler, clause.clause.verb_span, statement_below(below));
+            warn_of_unread(outliner->assembler, clause.clause.verb_span,
+                           statement_below(outliner->assembler->memory, below));
         }
     }
 }

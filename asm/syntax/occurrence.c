@@ -81,7 +81,7 @@ static uint32_t find_thing(struct listing *listing, const struct occurrence *occ
                          ? program_find_name(&listing->keys, key, strlen(key))
                          : program_intern(&listing->keys, key, strlen(key));
     memory_free(memory, key);
-    if (thing == listing->things.count)
+    if (thing != NO_NAME && thing >= listing->things.count)
         vector_push(memory, &listing->things, (struct thing){ 0 });
     return thing;
 }

@@ -1,9 +1,8 @@
 #include "asm/syntax/prose.h"
 
-#include <strings.h>
-
 #include "asm/state/message.h"
 #include "asm/syntax/operand.h"
+#include "common/base/portable.h"
 
 void fold_token(const struct scanner *scanner, struct token token, struct word *word)
 {
@@ -145,19 +144,15 @@ static const struct {
     { "LINE# STMT#", "a listing of GPSS/H" },
 };
 
-const char *output_kind(const char *line)
+const char *output_kind(struct memory *memory, const char *line)
 {
-    const char *end = line + strcspn(line, ";\n");
+    char *copy = memory_copy(memory, line, strcspn(line, ";\n"));
+    const char *kind = NULL;
 
-    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
-        const char *heading = outputs[i].heading;
-
-        for (const char *at = line; at < end; at++) {
-            if (strncasecmp(at, heading, strlen(heading)) == 0)
-                return outputs[i].kind;
-        }
-    }
-    return NULL;
+    for (size_t i = 0; i < COUNT_OF(outputs) && !kind; i++)
+        kind = string_find_any_case(copy, outputs[i].heading) ? outputs[i].kind : NULL;
+    memory_free(memory, copy);
+    return kind;
 }
 
 static bool starts_procedure(struct scanner ahead)
@@ -175,10 +170,10 @@ static bool starts_procedure(struct scanner ahead)
 }
 
 /* Notes often follow an END, and so does the report, whose list of blocks reads as statements. */
-uint32_t statement_below(struct scanner ahead)
+uint32_t statement_below(struct memory *memory, struct scanner ahead)
 {
     for (enum likeness least = LIKE_EITHER; seek_line_with_text(&ahead); least = LIKE_STATEMENT) {
-        if (output_kind(ahead.text + ahead.offset))
+        if (output_kind(memory, ahead.text + ahead.offset))
             break;
         if (starts_procedure(ahead) || (seek_verb(&ahead) && statement_likeness(ahead) >= least))
             return ahead.line;

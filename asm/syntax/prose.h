@@ -31,10 +31,10 @@ bool verb_starts_next_line(struct scanner ahead);
 /* After the word END: whether it labels the rest of its line, instead of ending the text. */
 bool end_is_label(struct scanner ahead, bool model_goes_on);
 /* The kind of report or listing whose heading is on the line that starts here, or null. */
-const char *output_kind(const char *line);
+const char *output_kind(struct memory *memory, const char *line);
 
 /* After an END: the first line below that holds a statement, or 0. */
-uint32_t statement_below(struct scanner ahead);
+uint32_t statement_below(struct memory *memory, struct scanner ahead);
 /* Says that the text from that line on is not read, unless the line is 0. */
 void warn_of_unread(struct assembler *assembler, struct span end, uint32_t line);
 

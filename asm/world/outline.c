@@ -131,8 +131,9 @@ static void read_end(struct outliner *outliner)
     struct parser *parser = &outliner->parser;
     struct assembler *assembler = parser->assembler;
     struct span span = parser->token.span;
-    uint32_t line = outliner->statement_line > span.line ? outliner->statement_line
-                                                         : statement_below(parser->scanner);
+    uint32_t line = outliner->statement_line > span.line
+                        ? outliner->statement_line
+                        : statement_below(assembler->memory, parser->scanner);
 
     assembler->clues.end = span;
     outliner->statement_line = line;

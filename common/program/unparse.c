@@ -8,60 +8,88 @@
 #include "common/base/text.h"
 #include "common/program/language.h"
 
+/* Where text goes: to a file, or else into an excerpt, for as long as that has room. */
+struct sink {
+    FILE *file;
+    struct excerpt kept;
+};
+
+PRINTF_LIKE(2, 3) static void put(struct sink *out, const char *format, ...)
+{
+    size_t length = strlen(out->kept.text);
+    va_list arguments;
+
+    va_start(arguments, format);
+    if (out->file)
+        vfprintf(out->file, format, arguments);
+    else
+        vsnprintf(out->kept.text + length, sizeof out->kept.text - length, format, arguments);
+    va_end(arguments);
+}
+
+/* An excerpt is made printable by whoever writes it. */
+static void put_string(struct sink *out, const char *text)
+{
+    if (out->file)
+        printable_write(text, out->file);
+    else
+        put(out, "%s", text);
+}
+
 /* 0.1 as it was typed, and never in a form that could be taken for an integer. */
-static void print_real(double value, FILE *out)
+static void put_real(double value, struct sink *out)
 {
     char text[32];
 
     snprintf(text, sizeof text, "%.*g", DBL_DIG, value);
     if (strtod(text, NULL) != value)
         snprintf(text, sizeof text, "%.*g", DBL_DECIMAL_DIG, value);
-    fprintf(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
+    put(out, "%s%s", text, strpbrk(text, ".e") ? "" : ".0");
 }
 
-static void print_sna(const struct program *program, const struct instruction *sna, FILE *out)
+static void put_sna(const struct program *program, const struct instruction *sna, struct sink *out)
 {
-    fputs(sna_table[sna->kind].name, out);
+    put(out, "%s", sna_table[sna->kind].name);
     if (sna->address == ADDRESS_NUMBER)
-        fprintf(out, "%" PRId64, sna->integer);
+        put(out, "%" PRId64, sna->integer);
     else if (sna->address == ADDRESS_NAME)
-        fprintf(out, "$%s", program_name(program, sna->name));
+        put(out, "$%s", program_name(program, sna->name));
     else if (sna->address == ADDRESS_COMPUTED)
-        fputc('*', out);
+        put(out, "*");
 }
 
 /* What the immediate stands for in the source. */
-static void print_subject(const struct program *program, const struct instruction *instruction,
-                          FILE *out)
+static void put_subject(const struct program *program, const struct instruction *instruction,
+                        struct sink *out)
 {
     switch (opcode_table[instruction->opcode].immediate) {
     case IMMEDIATE_INTEGER:
-        fprintf(out, "%" PRId64, instruction->integer);
+        put(out, "%" PRId64, instruction->integer);
         break;
     case IMMEDIATE_REAL:
-        print_real(instruction->real, out);
+        put_real(instruction->real, out);
         break;
     case IMMEDIATE_STRING:
-        fputc('"', out);
-        printable_write(program_text(program, program->strings.at[instruction->index]), out);
-        fputc('"', out);
+        put(out, "\"");
+        put_string(out, program_text(program, program->strings.at[instruction->index]));
+        put(out, "\"");
         break;
     case IMMEDIATE_SNA:
-        print_sna(program, instruction, out);
+        put_sna(program, instruction, out);
         break;
     case IMMEDIATE_LIBRARY:
-        fputs(library_table[instruction->kind].spelling, out);
+        put(out, "%s", library_table[instruction->kind].spelling);
         break;
     case IMMEDIATE_TARGET:
-        fprintf(out, "%u", instruction->index);
+        put(out, "%u", instruction->index);
         break;
     default:
-        fputs(program_name(program, instruction->name), out);
+        put(out, "%s", program_name(program, instruction->name));
     }
 }
 
-void print_instruction(const struct program *program, const struct instruction *instruction,
-                       FILE *out)
+static void put_instruction(const struct program *program, const struct instruction *instruction,
+                            struct sink *out)
 {
     static const char *const name_uses[NAME_USE_COUNT] = {
         [NAME_ANY] = "",
@@ -71,17 +99,17 @@ void print_instruction(const struct program *program, const struct instruction *
     };
     const struct opcode_info *info = &opcode_table[instruction->opcode];
 
-    fputs(info->name, out);
+    put(out, "%s", info->name);
     if (info->immediate == IMMEDIATE_NONE)
         return;
-    fputc(' ', out);
-    print_subject(program, instruction, out);
+    put(out, " ");
+    put_subject(program, instruction, out);
     if (info->immediate == IMMEDIATE_NAME_USE)
-        fputs(name_uses[instruction->kind], out);
+        put(out, "%s", name_uses[instruction->kind]);
     else if (info->immediate == IMMEDIATE_NAME_COUNT || info->immediate == IMMEDIATE_LIBRARY)
-        fprintf(out, "/%u", instruction->count);
+        put(out, "/%u", instruction->count);
     else if (info->immediate == IMMEDIATE_LOCAL)
-        fprintf(out, " (local %u)", instruction->index);
+        put(out, " (local %u)", instruction->index);
 }
 
 static const char *const operators[CODE_COUNT] = {
@@ -187,7 +215,8 @@ static void compose(struct composer *composer, const struct instruction *instruc
         add_list(composer, "(", operands, count, ")");
 }
 
-void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out)
+static void put_expression(const struct program *program, struct routine code, bool enclosed,
+                           struct sink *out)
 {
     struct composer composer = { .memory = program->memory };
     struct phrase stack[MAX_STACK_DEPTH];
@@ -203,29 +232,29 @@ void print_expression(const struct program *program, struct routine code, bool e
         stack[depth++] = composer.phrase;
     }
 
-    fputs(enclosed ? "(" : "", out);
+    put(out, "%s", enclosed ? "(" : "");
     for (uint32_t next = composer.phrase.first; next;) {
         const struct piece *piece = &composer.pieces.at[next - 1];
         if (piece->text)
-            fputs(piece->text, out);
+            put(out, "%s", piece->text);
         else
-            print_subject(program, piece->instruction, out);
+            put_subject(program, piece->instruction, out);
         next = piece->next;
     }
-    fputs(enclosed ? ")" : "", out);
+    put(out, "%s", enclosed ? ")" : "");
     vector_free(program->memory, &composer.pieces);
 }
 
-static void print_operand(const struct program *program, struct operand operand, enum role role,
-                          FILE *out)
+static void put_operand(const struct program *program, struct operand operand, enum role role,
+                        struct sink *out)
 {
     if (operand.kind == OPERAND_KEYWORD)
-        fputs(keyword_spellings[operand.word], out);
+        put(out, "%s", keyword_spellings[operand.word]);
     else if (operand.kind == OPERAND_SNA_CLASS)
-        fputs(sna_table[operand.word].name, out);
+        put(out, "%s", sna_table[operand.word].name);
     else if (operand.kind != OPERAND_EMPTY)
-        print_expression(program, operand.code,
-                         operand.kind == OPERAND_EXPRESSION && role != ROLE_EXPRESSION, out);
+        put_expression(program, operand.code,
+                       operand.kind == OPERAND_EXPRESSION && role != ROLE_EXPRESSION, out);
 }
 
 static bool is_accumulation(const struct statement *statement)
@@ -233,33 +262,46 @@ static bool is_accumulation(const struct statement *statement)
     return statement->mode == KEYWORD_ADD || statement->mode == KEYWORD_SUBTRACT;
 }
 
-void print_operands(const struct program *program, const struct statement *statement,
-                    uint32_t first, FILE *out)
+static void put_operands(const struct program *program, const struct statement *statement,
+                         uint32_t first, struct sink *out)
 {
     const struct verb_info *verb = &verb_table[statement->verb];
 
     if (statement->mode != KEYWORD_NONE && !is_accumulation(statement))
-        fprintf(out, " %s", keyword_spellings[statement->mode]);
+        put(out, " %s", keyword_spellings[statement->mode]);
     for (uint32_t i = first; i < statement->operand_count; i++) {
         bool starts_point = statement->verb == COMMAND_FUNCTION && i >= 2 && i % 2 == 0;
 
-        fputs(i == first ? " " : starts_point ? " / " : ",", out);
-        print_operand(program, program_operand(program, statement, i),
-                      i < MAX_OPERANDS ? verb->operands[i].role : ROLE_VALUE, out);
+        put(out, "%s", i == first ? " " : starts_point ? " / " : ",");
+        put_operand(program, program_operand(program, statement, i),
+                    i < MAX_OPERANDS ? verb->operands[i].role : ROLE_VALUE, out);
         if (i == 0 && is_accumulation(statement))
-            fputs(keyword_spellings[statement->mode], out);
+            put(out, "%s", keyword_spellings[statement->mode]);
     }
+}
+
+void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out)
+{
+    put_expression(program, code, enclosed, &(struct sink){ .file = out });
+}
+
+void print_operands(const struct program *program, const struct statement *statement,
+                    uint32_t first, FILE *out)
+{
+    put_operands(program, statement, first, &(struct sink){ .file = out });
 }
 
 struct excerpt excerpt_of_operands(const struct program *program, const struct statement *statement,
                                    size_t most)
 {
-    struct excerpt whole = { 0 };
-    FILE *stream = fmemopen(whole.text, sizeof whole.text - 1, "w");
+    struct sink sink = { 0 };
 
-    if (!stream)
-        memory_exhausted(program->memory);
-    print_operands(program, statement, 0, stream);
-    fclose(stream);
-    return printable_excerpt(whole.text, most);
+    put_operands(program, statement, 0, &sink);
+    return printable_excerpt(sink.kept.text, most);
+}
+
+void print_instruction(const struct program *program, const struct instruction *instruction,
+                       FILE *out)
+{
+    put_instruction(program, instruction, &(struct sink){ .file = out });
 }
