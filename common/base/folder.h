@@ -7,8 +7,6 @@
 #ifndef COMMON_BASE_FOLDER_H
 #define COMMON_BASE_FOLDER_H
 
-#include <limits.h>
-
 #include "common/base/memory.h"
 #include "common/system/files.h"
 

@@ -96,15 +96,6 @@ const char *bytes_find(const char *bytes, size_t size, const char *sought, size_
     }
 }
 
-const char *bytes_find_last(const char *bytes, size_t size, char sought)
-{
-    while (size--) {
-        if (bytes[size] == sought)
-            return bytes + size;
-    }
-    return NULL;
-}
-
 const char *string_find_any_case(const char *text, const char *sought)
 {
     for (size_t length = strlen(sought); strncasecmp(text, sought, length) != 0; text++) {

@@ -21,9 +21,8 @@ bool string_read_line(char **line, size_t *capacity, FILE *in);
 /* As strsep, with one separator. */
 char *string_split(char **rest, char separator);
 
-/* As memmem, memrchr and strcasestr. */
+/* As memmem and strcasestr. */
 const char *bytes_find(const char *bytes, size_t size, const char *sought, size_t sought_size);
-const char *bytes_find_last(const char *bytes, size_t size, char sought);
 const char *string_find_any_case(const char *text, const char *sought);
 
 /* As fnmatch with FNM_CASEFOLD: the pattern has *, ?, [sets] and \ as a shell's has. */

@@ -59,8 +59,3 @@ bool signals_take_interrupt(void)
 
     return atomic_compare_exchange_strong(&stop_signal, &expected, 0);
 }
-
-void signals_break_waits(bool is_on)
-{
-    process_break_waits(is_on);
-}

@@ -19,7 +19,5 @@ int signals_stop_request(void);
 bool signals_stop_is_overdue(void);
 /* Whether SIGINT has asked for a stop. That request is then withdrawn. */
 bool signals_take_interrupt(void);
-/* While this is on, a request for a stop makes a read that is waiting fail. */
-void signals_break_waits(bool is_on);
 
 #endif

@@ -53,7 +53,6 @@ Test(portable, searches_find_the_same_place)
         size_t size = spell(pair / 40, "aA\xE9", text), length = spell(pair % 40, "aA\xE9", sought);
 
         if (bytes_find(text, size, sought, length) != memmem(text, size, sought, length) ||
-            bytes_find_last(text, size, *sought) != memrchr(text, *sought, size) ||
             string_find_any_case(text, sought) != strcasestr(text, sought))
             cr_assert_fail("%s in %s", sought, text);
     }
