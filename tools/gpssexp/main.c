@@ -5,7 +5,7 @@
 
 #include "common/base/file.h"
 #include "common/cli/signals.h"
-#include "tools/gpssexp/replicate.h"
+#include "tools/gpssexp/pool.h"
 
 struct job {
     struct options options;

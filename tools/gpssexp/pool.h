@@ -1,9 +1,15 @@
-/* The threads that do the runs. Each has a worker, asks the experiment for stretches, and hands
- * their batches back. It relies on common/system/threads.h. */
+/* The threads that do the runs (pool.c), and the main thread's watch over them (replicate.c). Each
+ * has a worker, asks the experiment for stretches, and hands their batches back. It relies on
+ * common/system/threads.h. */
 #ifndef TOOLS_GPSSEXP_POOL_H
 #define TOOLS_GPSSEXP_POOL_H
 
 #include "tools/gpssexp/host.h"
+
+/* Brings a loaded experiment to its end, and says why if it does not. The experiment may be
+ * complete even then, if only the checkpoint has failed. */
+enum exit_status replicate(struct gpssvm_experiment *experiment, const struct host *host,
+                           const struct options *options);
 
 struct pool {
     struct gpssvm_experiment *experiment;

@@ -1,5 +1,5 @@
-#include "tools/gpssexp/replicate.h"
-
+/* Goes on from the checkpoint, if there is one, and then watches over the pool: it sees to signals,
+ * the progress line and further checkpoints, and says how the work ended. */
 #include <inttypes.h>
 #include <stdlib.h>
 #include <string.h>
