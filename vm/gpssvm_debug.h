@@ -58,8 +58,6 @@ struct gpssvm_news {
 };
 
 struct gpssvm_news gpssvm_news(const struct gpssvm *handle);
-/* From 0; null past the last. It lasts until the next call that changes the VM. */
-const char *gpssvm_journal_line(const struct gpssvm *handle, uint32_t index);
 /* Writes, as text, the journal lines and the reports that have been added since, but for the
  * report of an error stop. */
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out);

@@ -137,10 +137,11 @@ Test(terminal, editing_goes_on_after_a_suspension)
 
     assemble(SHOP);
     start_shell(&terminal, "set -m; gpssvm m.gbc --debug; stty sane; echo resuming; fg");
-    converse(&terminal, "ste", "ste");
+    /* A mere echo could be the terminal's, whose unread input Ctrl-Z drops. */
+    converse(&terminal, "lis\t", "list ");
     press(&terminal, "\032");
     await_text(&terminal, "resuming");
-    converse(&terminal, "\t2\n", "after 2 block entries");
+    converse(&terminal, "fut\t\n", "Future events chain");
     cr_assert_eq(finish(&terminal), 0);
 }
 #endif

@@ -1,11 +1,11 @@
-/* The debugger through its public header alone, as a page would use it: in slices, with no signals,
- * and with a clock only where a test lends one. */
+/* The debugger through the public headers alone, as a page would use it: in slices, with no
+ * signals, one file that is lent, and a clock only where a test lends one. */
 #include <criterion/criterion.h>
+#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "asm/gpssasm.h"
 #include "tests/debug/sessions.h"
@@ -21,15 +21,16 @@ static struct {
     unsigned notes, inputs, first_writes, changes, urges_left;
     uint64_t trace_lines, entries_run;
     double seconds_per_entry;
+    char file[100]; /* log1 */
+    bool is_full;
 } page;
 
 static void close_page(void)
 {
     gpssvm_debugger_destroy(page.debugger);
-    scratch_leave();
 }
 
-TestSuite(debugger, .init = scratch_enter, .fini = close_page);
+TestSuite(debugger, .fini = close_page);
 
 /* The host of the VM. */
 
@@ -65,16 +66,32 @@ static enum gpssvm_urge urge(void *context)
     return page.urges_left && !--page.urges_left ? GPSSVM_GIVE_UP : GPSSVM_GO_ON;
 }
 
+static int read_file(void *context, const char *path, const uint8_t **bytes, size_t *size)
+{
+    *bytes = context;
+    *size = strlen(context);
+    return strcmp(path, "log1") == 0 ? 0 : ENOENT;
+}
+
+static int write_file(void *context, const char *path, const uint8_t *bytes, size_t size)
+{
+    if (page.is_full)
+        return ENOSPC;
+    cr_assert_str_eq(path, "log1");
+    snprintf(context, sizeof page.file, "%.*s", (int)size, (const char *)bytes);
+    return 0;
+}
+
 static struct gpssvm *load(const char *source)
 {
-    struct gpssvm *vm =
-        gpssvm_create(&(struct gpssvm_host){ .context = &page,
-                                             .translate = translate,
-                                             .note = count_note,
-                                             .input_read = count_input,
-                                             .before_first_write = count_first_write,
-                                             .urge = urge,
-                                             .files = "." });
+    struct gpssvm *vm = gpssvm_create(&(struct gpssvm_host){
+        .context = &page,
+        .translate = translate,
+        .note = count_note,
+        .input_read = count_input,
+        .before_first_write = count_first_write,
+        .urge = urge,
+        .lent_files = { .context = page.file, .read = read_file, .write = write_file } });
     uint8_t *image;
     size_t size;
 
@@ -132,10 +149,15 @@ static void tell_refusal(void *context, const struct gpssvm_refusal *refusal)
 
 static void tell_news(void *context, struct gpssvm *teller, struct gpssvm_news since)
 {
+    struct gpssvm_subject lines = { GPSSVM_LIST_JOURNAL, .most = SIZE_MAX,
+                                    .lines_seen = since.lines };
+    struct gpssvm_view *view;
+
     (void)context;
-    for (; since.lines < gpssvm_news(teller).lines; since.lines++)
-        TELL("> %s\n", gpssvm_journal_line(teller, since.lines));
-    cr_assert_null(gpssvm_journal_line(teller, since.lines));
+    cr_assert_eq(gpssvm_view(teller, lines, &view), GPSSVM_OK);
+    for (uint32_t row = 0; row < gpssvm_view_rows(view).row_count; row++)
+        TELL("> %s\n", gpssvm_cell(gpssvm_view_rows(view), row, "text").text);
+    gpssvm_view_free(view);
     for (; since.reports < gpssvm_news(teller).reports; since.reports++)
         TELL("report\n");
 }
@@ -482,10 +504,10 @@ Test(debugger, leads_out_of_an_error_stop)
 
 Test(debugger, says_so_if_a_file_cannot_be_written_at_the_end)
 {
-    begin(" GENERATE 10\n OPEN \"log\"\n WRITE XN1\n TERMINATE 1\n START 1,NP\n");
+    begin(" GENERATE 10\n OPEN \"log1\"\n WRITE XN1\n TERMINATE 1\n START 1,NP\n");
     gpssvm_debugger_step(page.debugger, 3);
     EXPECT_TOLD("goal 3\n");
-    cr_assert_eq(mkdir("log", 0700), 0);
+    page.is_full = true;
     gpssvm_debugger_continue(page.debugger);
     finish_in_slices(1000);
     assert_contains(page.told, "other: ");
@@ -530,7 +552,7 @@ Test(debugger, a_replay_tells_nothing_twice)
 
 Test(debugger, its_states_learn_of_a_file_whose_name_is_made_at_run_time)
 {
-    scratch_write("log1", "old\r\n");
+    snprintf(page.file, sizeof page.file, "old\r\n");
     begin(" GENERATE 10\n OPEN (Catenate(\"log\",\"1\"))\n SEEK 1000\n WRITE XN1\n CLOSE\n"
           " TERMINATE 1\n START 3,NP\n");
     gpssvm_debugger_step(page.debugger, 13);
@@ -540,7 +562,7 @@ Test(debugger, its_states_learn_of_a_file_whose_name_is_made_at_run_time)
     EXPECT_TOLD("goal 1\n");
     gpssvm_debugger_continue(page.debugger);
     EXPECT_TOLD("goal 18\n");
-    cr_assert_str_eq(scratch_read("log1"), "old\r\n1\r\n2\r\n3\r\n");
+    cr_assert_str_eq(page.file, "old\r\n1\r\n2\r\n3\r\n");
 }
 
 Test(debugger, keeps_a_change_that_the_host_has_made_itself)

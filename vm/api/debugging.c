@@ -70,11 +70,6 @@ struct gpssvm_news gpssvm_news(const struct gpssvm *handle)
                                  handle->vm.results.reports.count };
 }
 
-const char *gpssvm_journal_line(const struct gpssvm *handle, uint32_t index)
-{
-    return index < handle->vm.results.journal.count ? handle->vm.results.journal.at[index] : NULL;
-}
-
 void gpssvm_write_news(struct gpssvm *handle, struct gpssvm_news since, FILE *out)
 {
     void *locale = plain_locale_enter();
