@@ -21,7 +21,8 @@ CFLAGS ?= -O2 -g
 SYSTEM ?= posix
 JOBS ?= $(shell getconf _NPROCESSORS_ONLN)
 
-WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wstrict-prototypes -Wmissing-prototypes -Wvla \
+            -Werror=switch
 # Contraction into FMA would make results depend on the processor.
 # A vector load of two fields that were just stored singly stalls the processor.
 PROJECT_CFLAGS = -std=c17 -D_GNU_SOURCE -I. -ffp-contract=off -fno-math-errno \

@@ -222,7 +222,7 @@ static void verify_operand_code(const struct verifier *verifier, struct operand 
     verify_stack(verifier, operand.code, NULL);
 
     const struct instruction *sole = program_sole_instruction(verifier->program, operand);
-    require(verifier, !sole || sole->opcode <= OP_SNA,
+    require(verifier, !sole || opcode_table[sole->opcode].family == OPCODE_OPERAND,
             "a bare operand is not a literal, a name or an SNA");
 }
 

@@ -16,7 +16,7 @@
 #include "vm/state/arithmetic.h"
 #include "vm/state/fault.h"
 
-static void command_start(struct vm *vm, const struct statement *command, struct term *terms)
+void command_START(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     vm->run.termination_count = term_count(vm, &terms[A], 0, 1, "the termination count");
@@ -29,7 +29,7 @@ static void command_start(struct vm *vm, const struct statement *command, struct
     vm->run.state = RUN_COUNTING;
 }
 
-static void command_clear(struct vm *vm, const struct statement *command, struct term *terms)
+void command_CLEAR(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     period_clear(vm, terms[A].keyword != KEYWORD_OFF);
@@ -46,7 +46,7 @@ static bool needs_transaction(const struct term *term)
     return term->bare_sna == SNA_P || term->bare_sna == SNA_XN1;
 }
 
-static void command_rmult(struct vm *vm, const struct statement *command, struct term *terms)
+void command_RMULT(struct vm *vm, const struct statement *command, struct term *terms)
 {
     seeds_review(vm);
     for (uint32_t i = 0; i < command->operand_count; i++) {
@@ -60,7 +60,7 @@ static void command_rmult(struct vm *vm, const struct statement *command, struct
     }
 }
 
-static void command_show(struct vm *vm, const struct statement *command, struct term *terms)
+void command_SHOW(struct vm *vm, const struct statement *command, struct term *terms)
 {
     struct value value = term_value(vm, &terms[A]);
 
@@ -73,7 +73,7 @@ static void command_show(struct vm *vm, const struct statement *command, struct 
         journal_add(vm, "%.7f", to_real(vm, value));
 }
 
-static void command_reset(struct vm *vm, const struct statement *command, struct term *terms)
+void command_RESET(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     (void)terms;
@@ -81,14 +81,14 @@ static void command_reset(struct vm *vm, const struct statement *command, struct
     retry_wake_all(vm);
 }
 
-static void command_report(struct vm *vm, const struct statement *command, struct term *terms)
+void command_REPORT(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     (void)terms;
     run_report(vm);
 }
 
-static void command_simulate(struct vm *vm, const struct statement *command, struct term *terms)
+void command_SIMULATE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     vm->run.time_limit = (double)term_count(vm, &terms[A], 0, 0, "the length of the simulation");
@@ -113,7 +113,7 @@ static void commands_jump(struct vm *vm, int64_t distance)
 }
 
 /* GOTO [A],[B] */
-static void command_goto(struct vm *vm, const struct statement *command, struct term *terms)
+void command_GOTO(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     if (!term_is_given(&terms[A]) ||
@@ -123,7 +123,7 @@ static void command_goto(struct vm *vm, const struct statement *command, struct 
 }
 
 /* FILEDEF name,[path] */
-static void command_filedef(struct vm *vm, const struct statement *command, struct term *terms)
+void command_FILEDEF(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     file_close(vm, terms[A].name);
@@ -131,12 +131,12 @@ static void command_filedef(struct vm *vm, const struct statement *command, stru
         name_assign(vm, terms[A].name, term_value(vm, &terms[B]));
 }
 
-static void command_putpic(struct vm *vm, const struct statement *command, struct term *terms)
+void command_PUTPIC(struct vm *vm, const struct statement *command, struct term *terms)
 {
     put_picture(vm, command, terms);
 }
 
-static void command_getlist(struct vm *vm, const struct statement *command, struct term *terms)
+void command_GETLIST(struct vm *vm, const struct statement *command, struct term *terms)
 {
     struct term *exit = get_list(vm, command, terms);
 
@@ -144,36 +144,21 @@ static void command_getlist(struct vm *vm, const struct statement *command, stru
         commands_jump(vm, term_integer(vm, exit));
 }
 
+void command_INTEGRATE(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    integrate_variable(vm, command, terms);
+}
+
+/* These share a handler, which tells them apart where it must. */
+#define command_FVARIABLE command_VARIABLE
+#define command_BVARIABLE command_VARIABLE
+#define command_QTABLE command_TABLE
+#define command_EXIT command_HALT
+
 static command_handler *const command_handlers[CODE_COUNT] = {
-    [COMMAND_STORAGE] = command_storage,
-    [COMMAND_VARIABLE] = command_variable,
-    [COMMAND_FVARIABLE] = command_variable,
-    [COMMAND_BVARIABLE] = command_variable,
-    [COMMAND_EQU] = command_equ,
-    [COMMAND_MATRIX] = command_matrix,
-    [COMMAND_TABLE] = command_table,
-    [COMMAND_QTABLE] = command_table,
-    [COMMAND_FUNCTION] = command_function,
-    [COMMAND_INTEGRATE] = command_integrate,
-    [COMMAND_INITIAL] = command_initial,
-    [COMMAND_START] = command_start,
-    [COMMAND_CLEAR] = command_clear,
-    [COMMAND_RMULT] = command_rmult,
-    [COMMAND_SHOW] = command_show,
-    [COMMAND_RESET] = command_reset,
-    [COMMAND_REPORT] = command_report,
-    [COMMAND_SIMULATE] = command_simulate,
-    [COMMAND_STOP] = command_stop,
-    [COMMAND_STEP] = command_step,
-    [COMMAND_CONTINUE] = command_continue,
-    [COMMAND_HALT] = command_halt,
-    [COMMAND_EXIT] = command_halt,
-    [COMMAND_CONDUCT] = command_conduct,
-    [COMMAND_DECLARE] = command_declare,
-    [COMMAND_GOTO] = command_goto,
-    [COMMAND_FILEDEF] = command_filedef,
-    [COMMAND_PUTPIC] = command_putpic,
-    [COMMAND_GETLIST] = command_getlist,
+#define STATEMENT(name, code, ...) [code] = command_##name,
+#include "common/program/commands.def"
+#undef STATEMENT
 };
 
 void command_execute(struct vm *vm, uint32_t index)
@@ -335,7 +320,7 @@ static uint32_t only_experiment(struct vm *vm)
     return found;
 }
 
-void command_conduct(struct vm *vm, const struct statement *command, struct term *terms)
+void command_CONDUCT(struct vm *vm, const struct statement *command, struct term *terms)
 {
     struct experiment *experiment = &vm->run.experiment;
     struct quick_instruction call = { .opcode = OP_CALL };

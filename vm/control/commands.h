@@ -8,8 +8,9 @@
 /* `terms` are the first operands of the command being carried out. */
 typedef void command_handler(struct vm *vm, const struct statement *command, struct term *terms);
 
-command_handler command_storage, command_matrix, command_table, command_function, command_variable;
-command_handler command_equ, command_initial, command_declare;
+#define STATEMENT(name, ...) command_handler command_##name;
+#include "common/program/commands.def"
+#undef STATEMENT
 
 /* Working through the commands. */
 
@@ -37,8 +38,6 @@ void run_report(struct vm *vm);
 /* Experiments. One runs on the VM's own stack, and steps aside at each DoCommand, so that a run in
  * the middle of one is plain state like any other. */
 
-command_handler command_conduct;
-
 /* Runs the experiment until its next DoCommand, or to its end. */
 void experiment_resume(struct vm *vm);
 
@@ -46,8 +45,6 @@ void experiment_resume(struct vm *vm);
 void experiment_abandon(struct vm *vm);
 
 /* Stopping a run before its termination count is used up, and going on with it. */
-
-command_handler command_stop, command_step, command_continue, command_halt;
 
 /* What the operands of a STOP ask for. */
 struct stop_condition halting_condition(struct vm *vm, struct term *terms);

@@ -31,19 +31,15 @@ static void *define_anew(struct vm *vm, const struct statement *command, const s
     return definition;
 }
 
-void command_storage(struct vm *vm, const struct statement *command, struct term *terms)
+void command_STORAGE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms);
-    int64_t capacity = term_count(vm, &terms[1], 0, 1, "the capacity");
+    int64_t capacity = storage_capacity_from(vm, &terms[1]);
 
-    if (terms[1].name != NO_NAME)
-        name_read(vm, terms[1].name, NAME_ASSIGNED);
-    if (capacity > MOST_STORAGE_UNITS)
-        fault(vm, "the capacity cannot be more than %g", (double)MOST_STORAGE_UNITS);
     storage_set_capacity(vm, define(vm, command, terms, number), capacity);
 }
 
-void command_matrix(struct vm *vm, const struct statement *command, struct term *terms)
+void command_MATRIX(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms), sizes[MAX_DIMENSIONS];
     uint32_t count = command->operand_count - 1;
@@ -56,7 +52,7 @@ void command_matrix(struct vm *vm, const struct statement *command, struct term 
     entity_changed(vm, &matrix->entity);
 }
 
-void command_table(struct vm *vm, const struct statement *command, struct term *terms)
+void command_TABLE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms);
     struct queue *queue =
@@ -74,7 +70,7 @@ void command_table(struct vm *vm, const struct statement *command, struct term *
     entity_changed(vm, &table->definition.entity);
 }
 
-void command_function(struct vm *vm, const struct statement *command, struct term *terms)
+void command_FUNCTION(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms);
     uint32_t count = function_point_count(command);
@@ -94,12 +90,12 @@ void command_function(struct vm *vm, const struct statement *command, struct ter
     function_define(vm, define_anew(vm, command, terms, number), vm->run.command, xs);
 }
 
-void command_variable(struct vm *vm, const struct statement *command, struct term *terms)
+void command_VARIABLE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     definition_bind(vm, define_anew(vm, command, terms, label_number(vm, terms)), vm->run.command);
 }
 
-void command_equ(struct vm *vm, const struct statement *command, struct term *terms)
+void command_EQU(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     name_number(vm, terms[0].name);
@@ -130,7 +126,7 @@ static void initialise_matrix(struct vm *vm, struct matrix *matrix, struct term 
         cells[i] = value;
 }
 
-void command_initial(struct vm *vm, const struct statement *command, struct term *terms)
+void command_INITIAL(struct vm *vm, const struct statement *command, struct term *terms)
 {
     enum role class = command->mode == KEYWORD_X    ? ROLE_SAVEVALUE
                       : command->mode == KEYWORD_LS ? ROLE_SWITCH
@@ -164,7 +160,7 @@ static void make_ampervariable(struct vm *vm, uint32_t name, int64_t number, int
 
 /* DECLARE name,range,[size]
  * Numbers a name within a range, unless it has its number. An ampervariable is also made. */
-void command_declare(struct vm *vm, const struct statement *command, struct term *terms)
+void command_DECLARE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     enum { PAST_WRITTEN_NUMBERS = 10000 };
     uint32_t name = terms[A].name;

@@ -39,42 +39,6 @@ struct preview {
 
 #define OPERAND(letter) (1U << (letter))
 
-/* The operands that are counts, sizes or bounds. Those that name an entity are left out: a name may
- * well label a parameter or a savevalue and be a rate too. */
-static const uint8_t whole_operands[CODE_COUNT] = {
-    [BLOCK_GENERATE] = OPERAND(D) | OPERAND(E),
-    [BLOCK_TERMINATE] = OPERAND(A),
-    [BLOCK_PRIORITY] = OPERAND(A),
-    [BLOCK_TRANSFER] = OPERAND(D),
-    [BLOCK_DISPLACE] = OPERAND(A),
-    [BLOCK_ENTER] = OPERAND(B),
-    [BLOCK_LEAVE] = OPERAND(B),
-    [BLOCK_QUEUE] = OPERAND(B),
-    [BLOCK_DEPART] = OPERAND(B),
-    [BLOCK_TABULATE] = OPERAND(B),
-    [BLOCK_MSAVEVALUE] = OPERAND(B) | OPERAND(C),
-    [BLOCK_COUNT] = OPERAND(B) | OPERAND(C),
-    [BLOCK_SELECT] = OPERAND(B) | OPERAND(C),
-    [BLOCK_SPLIT] = OPERAND(A),
-    [BLOCK_ASSEMBLE] = OPERAND(A),
-    [BLOCK_GATHER] = OPERAND(A),
-    [BLOCK_ADOPT] = OPERAND(A),
-    [BLOCK_UNLINK] = OPERAND(C),
-    [BLOCK_REMOVE] = OPERAND(B),
-    [BLOCK_ALTER] = OPERAND(B),
-    [BLOCK_SEEK] = OPERAND(A),
-    [COMMAND_STORAGE] = OPERAND(VALUE_OPERAND),
-    [COMMAND_MATRIX] = UINT8_MAX & ~OPERAND(A),
-    [COMMAND_TABLE] = OPERAND(E),
-    [COMMAND_QTABLE] = OPERAND(E),
-    [COMMAND_INITIAL] = OPERAND(C) | OPERAND(D),
-    [COMMAND_START] = OPERAND(A),
-    [COMMAND_RMULT] = UINT8_MAX,
-    [COMMAND_SIMULATE] = OPERAND(A),
-    [COMMAND_STEP] = OPERAND(A),
-    [COMMAND_DECLARE] = OPERAND(C),
-};
-
 static struct change unchanged(struct value value)
 {
     return (struct change){ value, value };
@@ -214,8 +178,8 @@ static struct change foresee_sna(struct preview *preview, const struct instructi
 static bool is_arithmetic(const struct instruction *at)
 {
     if (at->opcode == OP_LIBRARY)
-        return library_is_mathematical(at->kind) || at->kind == LIBRARY_DIVIDE;
-    return at->opcode >= OP_NEGATE && at->opcode <= OP_OR;
+        return library_table[at->kind].family == FAMILY_MATHEMATICS || at->kind == LIBRARY_DIVIDE;
+    return opcode_table[at->opcode].family == OPCODE_OPERATOR;
 }
 
 static struct change foresee_instruction(struct preview *preview, const struct instruction *at)
@@ -270,7 +234,7 @@ static bool turns_to_thousandth(struct change probability)
 static struct change check_statement(struct preview *preview, const struct statement *statement,
                                      bool is_replaced)
 {
-    unsigned whole = whole_operands[statement->verb] | truncated_operands(preview, statement);
+    unsigned truncated = truncated_operands(preview, statement);
     struct change value = unchanged(unspecified_value());
 
     for (uint32_t i = 0; i < statement->operand_count && i < MAX_OPERANDS; i++) {
@@ -281,7 +245,7 @@ static struct change check_statement(struct preview *preview, const struct state
             preview->new_value = change.after = foresee(preview, preview->setting.value).after;
         if (i == VALUE_OPERAND)
             value = change;
-        if (whole & OPERAND(i))
+        if (truncated & OPERAND(i) || verb_table[statement->verb].operands[i].uses & USE_WHOLE)
             require_whole(preview, change);
         if (i == A && statement->verb == BLOCK_TRANSFER)
             preview->is_certainty |= turns_to_thousandth(change);
@@ -314,7 +278,8 @@ static void follow_command(struct preview *preview, uint32_t index)
     struct change value = check_statement(preview, command, preview->setting.replaces[index]);
     if (command->verb == COMMAND_START && is_pending)
         check_blocks(preview);
-    if (!subject || command->verb >= COMMAND_START) {
+    if (!subject || verb_table[command->verb].action == ACTION_CONTROLS ||
+        verb_is_block(command->verb)) {
         if (command->verb == COMMAND_DECLARE && subject && value.after.type == VALUE_INTEGER &&
             (uint64_t)value.after.integer < RANGE_COUNT)
             subject->value = unchanged(integer_value(range_start((enum range)value.after.integer)));

@@ -9,27 +9,20 @@
 #include "vm/state/arithmetic.h"
 #include "vm/state/fault.h"
 
-uint32_t load_term_count(enum verb verb)
-{
-    uint32_t count = 0;
-
-    while (count < MAX_OPERANDS && verb_table[verb].operands[count].exists)
-        count++;
-    return count;
-}
-
 void load_block(struct vm *vm, struct block *block, const struct statement *statement,
                 struct term *terms)
 {
+    const struct verb_info *info = &verb_table[statement->verb];
+
     block->verb = statement->verb;
     block->mode = statement->mode;
     block->terms = terms;
     vm->may_trace |= block->verb == BLOCK_TRACE;
-    terms_decode(vm, statement, terms, load_term_count(block->verb));
+    terms_decode(vm, statement, terms, verb_operand_count(block->verb));
     vm->scan.has_priority_preempts |= block->verb == BLOCK_PREEMPT && terms[1].keyword;
-    if (block->verb == BLOCK_PREEMPT || block->verb == BLOCK_FUNAVAIL ||
-        block->verb == BLOCK_EXECUTE)
-        scheduler_end_plainness(vm);
+    vm->has_interruptions |=
+        info->flow == FLOW_EXECUTES ||
+        (info->operands[A].role == ROLE_FACILITY && verb_has_use(block->verb, USE_DISPLACED));
 
     bool has_modifier = block->verb == BLOCK_GENERATE || block->verb == BLOCK_ADVANCE;
     if ((has_modifier && terms[1].bare_sna == SNA_FN) ||
@@ -42,7 +35,7 @@ static void load_blocks(struct vm *vm)
     uint32_t count = vm_block_count(vm), term_count = 0;
 
     FOR_EACH (statement, &vm->program.blocks)
-        term_count += load_term_count(statement->verb);
+        term_count += verb_operand_count(statement->verb);
     vm->block_terms = memory_resize(&vm->memory, NULL, term_count, sizeof *vm->block_terms);
     vm->blocks = memory_zeroed(&vm->memory, count + 2, sizeof *vm->blocks);
     vm->created = memory_zeroed(&vm->memory, count + 2, sizeof *vm->created);
@@ -54,7 +47,7 @@ static void load_blocks(struct vm *vm)
         const struct statement *statement = &vm->program.blocks.at[number - 1];
 
         load_block(vm, &vm->blocks[number], statement, vm->block_terms + vm->block_term_count);
-        vm->block_term_count += load_term_count(statement->verb);
+        vm->block_term_count += verb_operand_count(statement->verb);
     }
 }
 

@@ -16,8 +16,6 @@ void load_standard_entities(struct vm *vm);
 /* Takes in the names, code and procedures that have been added to the program. */
 void load_additions(struct vm *vm, uint32_t first_new_procedure);
 
-/* How many terms a block of this verb has. */
-uint32_t load_term_count(enum verb verb);
 void load_block(struct vm *vm, struct block *block, const struct statement *statement,
                 struct term *terms);
 

@@ -39,19 +39,13 @@ static double known_interval(const struct vm *vm, const struct statement *block)
 /* How long a block holds every transaction before it goes on to the next; or NAN. */
 static double known_delay(const struct vm *vm, const struct statement *block)
 {
-    switch (block->verb) {
-    case BLOCK_ADVANCE:
-        return known_interval(vm, block);
-    case BLOCK_ASSIGN:
-    case BLOCK_LOGIC:
-    case BLOCK_MSAVEVALUE:
-    case BLOCK_PRIORITY:
-    case BLOCK_SAVEVALUE:
-    case BLOCK_TABULATE:
-        return 0;
-    default:
+    const struct verb_info *info = &verb_table[block->verb];
+
+    if (info->flow != FLOW_GOES_ON || verb_has_use(block->verb, USE_EXIT))
         return NAN;
-    }
+    if (info->wait == WAITS_FOR_TIME)
+        return known_interval(vm, block);
+    return info->wait == NEVER_WAITS ? 0 : NAN;
 }
 
 /* When the segment that starts at a GENERATE will have used up the termination count, if it runs

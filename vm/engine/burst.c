@@ -63,21 +63,6 @@ static ALWAYS_INLINE bool take_next(struct vm *vm, struct mover *mover)
     return true;
 }
 
-static ALWAYS_INLINE uint32_t take_ready(struct vm *vm)
-{
-    uint32_t index = vm->traits->scans ? scan_take(vm) : current_take(&vm->current);
-
-    block_counts_remove(vm, xact_at(vm, index));
-    return index;
-}
-
-static ALWAYS_INLINE void end_turn(struct vm *vm, const struct xact *xact)
-{
-    block_counts_add(vm, xact);
-    if (vm->traits->scans)
-        scan_end_turn(vm);
-}
-
 /* take_next, for a run that has more to do between transactions. */
 static ALWAYS_INLINE bool end_turn_and_take_next(struct vm *vm, struct mover *mover)
 {
@@ -99,13 +84,29 @@ static ALWAYS_INLINE bool end_turn_and_take_next(struct vm *vm, struct mover *mo
 static ALWAYS_INLINE struct block *run_handler(struct vm *vm, struct xact *xact,
                                                struct block *block)
 {
-    return vm->traits->scans ? scan_run_block(vm, xact, block) : block_run(vm, xact, block);
+    return form_scans(vm, FORM_GENERAL) ? scan_run_block(vm, xact, block)
+                                        : block_run(vm, xact, block);
 }
+
+/* Each block holds the address, within burst_run, of the code that runs it: its label. `labels`
+ * has those addresses by route. */
 
 static void label_blocks(struct vm *vm, uint32_t first, uint32_t last, const void *const *labels)
 {
-    for (uint32_t number = first; number <= last; number++)
-        vm->blocks[number].label = labels[route_with_followers(vm, &vm->blocks[number])];
+    for (struct block *block = &vm->blocks[first]; block <= &vm->blocks[last]; block++)
+        block->label = labels[vm->has_fusions ? route_with_followers(block) : block->route];
+}
+
+static NO_INLINE void label_all_blocks(struct vm *vm, const void *const *labels)
+{
+    vm->has_labels = true;
+    vm->has_fusions = run_is_simple(vm);
+    label_blocks(vm, 0, vm_block_count(vm) + 1, labels);
+}
+
+static ALWAYS_INLINE bool fusions_have_lapsed(const struct vm *vm)
+{
+    return vm->has_fusions && UNLIKELY(!run_is_simple(vm));
 }
 
 /* The block's route may complete a fusion that starts before it. */
@@ -117,8 +118,9 @@ static NO_INLINE void decide(struct vm *vm, struct block *block, const void *con
                      block->number, labels);
 }
 
-static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct mover *mover,
-                                              const void *const *labels)
+/* A handler works on the VM and not on the mover, so this copies the one to the other and back. */
+static ALWAYS_INLINE enum outcome take_general(struct vm *vm, struct mover *mover,
+                                               const void *const *labels)
 {
     struct block *block = mover->block;
 
@@ -128,23 +130,29 @@ static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct mover *mover
     mover->block = run_handler(vm, mover->xact.at, block);
     if (UNLIKELY(block->route == ROUTE_UNDECIDED))
         decide(vm, block, labels);
+    if (fusions_have_lapsed(vm))
+        label_all_blocks(vm, labels);
     mover->xact.at = vm->active; /* the pool may have moved */
     mover->fuel = vm->fuel;
     deactivate(vm);
     return mover->block ? MOVED_ON : STOPPED;
 }
 
-/* What the tables of routes and fusions are written in. */
-#define NO_ENTITY NULL
-#define KNOWN known_entity(mover->block)
-#define POINTED(class) pointed_entity(vm, mover, ROLE_##class)
+/* From each row of routes.def and fusions.def, a function take_NAME: its step, or DECLINED. */
 
-#define ROUTE(name, entity, guard, step)                                              \
-    static ALWAYS_INLINE enum outcome take_##name(struct vm *vm, struct mover *mover) \
-    {                                                                                 \
-        void *it = (entity);                                                          \
-        (void)it, (void)vm;                                                           \
-        return (guard) ? (step) : DECLINED;                                           \
+#define ENTITY_ROUTE(verb, kind, class, guard, step)                                               \
+    static ALWAYS_INLINE enum outcome take_##verb##_##kind(struct vm *vm, struct mover *mover)     \
+    {                                                                                              \
+        const enum form form = OPERANDS_##kind == OPERANDS_SCANNED ? FORM_SCANS : FORM_HANDS_OVER; \
+        void *it = OPERANDS_##kind == OPERANDS_POINTED ? pointed_entity(vm, mover, ROLE_##class)   \
+                                                       : known_entity(mover->block);               \
+        return (guard) ? (step) : DECLINED;                                                        \
+    }
+#define ROUTE(verb, kind, guard, step)                                                         \
+    static ALWAYS_INLINE enum outcome take_##verb##_##kind(struct vm *vm, struct mover *mover) \
+    {                                                                                          \
+        const enum form form = FORM_HANDS_OVER;                                                \
+        return (guard) ? (step) : DECLINED;                                                    \
     }
 #include "vm/engine/routes.def"
 #undef ROUTE
@@ -157,8 +165,10 @@ static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct mover *mover
 #include "vm/engine/fusions.def"
 #undef FUSION
 
-/* Each route jumps to the next itself, so that each jump is predicted apart. */
-#define GO_ON(step, otherwise)         \
+/* The code at a label. Each jumps to the next block itself, so that each jump is predicted apart.
+ * What declines falls back: a fusion to its first block's route, and a route to the handler. */
+#define AT_LABEL(name, step, fallback) \
+    name:                              \
     switch (step) {                    \
     case MOVED_ON:                     \
         if (UNLIKELY(mover.fuel <= 0)) \
@@ -167,26 +177,26 @@ static ALWAYS_INLINE enum outcome run_general(struct vm *vm, struct mover *mover
     case STOPPED:                      \
         goto stopped;                  \
     case DECLINED:                     \
-        goto otherwise;                \
+        goto fallback;                 \
     }
 
+/* One transaction moves from label to label until it has `stopped`. Then the next is `moving`. */
 void burst_run(struct vm *vm)
 {
     static const void *const labels[] = {
         [ROUTE_UNDECIDED] = &&general,
         [ROUTE_GENERAL] = &&general,
-#define ROUTE(name, ...) [ROUTE_##name] = &&route_##name,
-#define FUSION ROUTE
-#include "vm/engine/fusions.def"
+#define ROUTE(verb, kind, ...) [ROUTE_##verb##_##kind] = &&at_##verb##_##kind,
 #include "vm/engine/routes.def"
-#undef FUSION
 #undef ROUTE
+#define FUSION(name, ...) [ROUTE_##name] = &&at_##name,
+#include "vm/engine/fusions.def"
+#undef FUSION
     };
     struct mover mover = { .fuel = vm->fuel };
 
-    if (!vm->has_labels)
-        label_blocks(vm, 0, vm_block_count(vm) + 1, labels);
-    vm->has_labels = true;
+    if (!vm->has_labels || fusions_have_lapsed(vm))
+        label_all_blocks(vm, labels);
     vm->fast_until = fast_limit(vm);
     mover.xact = xact_ref_at(vm, vm->active ? xact_index(vm, vm->active) : take_ready(vm));
     deactivate(vm);
@@ -195,19 +205,19 @@ moving:
     mover.block = &vm->blocks[mover.xact.at->next_block];
     goto *mover.block->label;
 
-#define FUSION(name, ...) route_##name : GO_ON(take_##name(vm, &mover), unfused)
+#define FUSION(name, ...) AT_LABEL(at_##name, take_##name(vm, &mover), unfused)
 #include "vm/engine/fusions.def"
 #undef FUSION
 
 unfused:
     goto *labels[mover.block->route];
 
-#define ROUTE(name, ...) route_##name : GO_ON(take_##name(vm, &mover), general)
+#define ROUTE(verb, kind, ...) \
+    AT_LABEL(at_##verb##_##kind, take_##verb##_##kind(vm, &mover), general)
 #include "vm/engine/routes.def"
 #undef ROUTE
 
-general:
-    GO_ON(run_general(vm, &mover, labels), general)
+    AT_LABEL(general, take_general(vm, &mover, labels), general)
 
 stopped:
     if (UNLIKELY(vm->has_work_between_turns) ? end_turn_and_take_next(vm, &mover)

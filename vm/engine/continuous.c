@@ -222,7 +222,7 @@ void integral_switch(struct vm *vm, struct integral *integral, bool is_on)
 
 /* name INTEGRATE A[,B,C][,D,E]
  * Errors: the dialect's clock has whole numbers only. */
-void command_integrate(struct vm *vm, const struct statement *command, struct term *terms)
+void integrate_variable(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     if (vm->traits->integer_clock)
@@ -234,7 +234,7 @@ void command_integrate(struct vm *vm, const struct statement *command, struct te
 
 /* INTEGRATION A,[ON|OFF]
  * Waits: never.  Errors: A has no INTEGRATE. */
-struct block *block_integration(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_INTEGRATION(struct vm *vm, struct xact *xact, struct block *block)
 {
     uint32_t name = block->terms[A].name, number = vm->names.at[name].integral;
 
@@ -282,7 +282,8 @@ static bool is_pure(const struct instruction *at)
 {
     if (at->opcode == OP_SNA)
         return at->kind != SNA_RN && !class_is_defined_by_operands(sna_table[at->kind].subject);
-    return at->opcode == OP_LIBRARY ? library_is_mathematical(at->kind) : at->opcode != OP_CALL;
+    return at->opcode == OP_LIBRARY ? library_table[at->kind].family == FAMILY_MATHEMATICS
+                                    : at->opcode != OP_CALL;
 }
 
 bool integrals_are_pure(const struct vm *vm)

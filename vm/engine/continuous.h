@@ -7,7 +7,7 @@
 #include "vm/engine/scheduler.h"
 #include "vm/state/vm.h"
 
-void command_integrate(struct vm *vm, const struct statement *command, struct term *terms);
+void integrate_variable(struct vm *vm, const struct statement *command, struct term *terms);
 
 /* Moves the clock and the variables on to a finite time, or until a transaction is ready to move
  * (GPSSVM_OK). A pause comes between two steps, and never changes where they end.

@@ -22,14 +22,9 @@ struct plotting {
 
 static const char *sna_objection(enum sna sna)
 {
-    enum role subject = sna_table[sna].subject;
-
-    if (subject == ROLE_STREAM)
+    if (sna_table[sna].nature == NATURE_RANDOM)
         return "draws random numbers";
-    if (sna == SNA_AC1 || sna == SNA_C1 || sna == SNA_TG1 || sna == SNA_Z1 || sna == SNA_N ||
-        sna == SNA_W || subject < ROLE_STREAM)
-        return NULL;
-    return "needs an active transaction";
+    return sna_table[sna].needs_xact ? "needs an active transaction" : NULL;
 }
 
 const char *instruction_objection(const struct instruction *instruction)
@@ -40,7 +35,8 @@ const char *instruction_objection(const struct instruction *instruction)
     case OP_LIBRARY:
         if (library_is_distribution(instruction->kind))
             return "draws random numbers";
-        return library_is_mathematical(instruction->kind) || instruction->kind == LIBRARY_DIVIDE
+        return library_table[instruction->kind].family == FAMILY_MATHEMATICS ||
+                       instruction->kind == LIBRARY_DIVIDE
                    ? NULL
                    : "calls a procedure that is not mathematical";
     case OP_CALL:
@@ -50,7 +46,7 @@ const char *instruction_objection(const struct instruction *instruction)
     case OP_ELEMENT:
         return NULL;
     default:
-        return instruction->opcode <= OP_OR ? NULL : "is more than arithmetic";
+        return opcode_needs_procedure(instruction->opcode) ? "is more than arithmetic" : NULL;
     }
 }
 

@@ -50,15 +50,21 @@ static bool is_long_enough(struct vm *vm, const struct interval *interval)
     return true;
 }
 
-static enum route timing_route(struct vm *vm, struct block *block, enum route fixed)
+static enum operand_form settle_interval(struct vm *vm, struct block *block)
 {
+    static const enum operand_form forms[] = {
+        [INTERVAL_FIXED] = OPERANDS_FIXED,
+        [INTERVAL_UNIFORM] = OPERANDS_UNIFORM,
+        [INTERVAL_WHOLE] = OPERANDS_WHOLE,
+        [INTERVAL_EXPONENTIAL] = OPERANDS_EXPONENTIAL,
+    };
     struct term *terms = block->terms;
     struct interval *interval = &block->interval;
     enum interval_kind kind = INTERVAL_FIXED;
 
     if (terms[A].form == TERM_DRAW && !term_is_given(&terms[B]) && !vm->traits->integer_clock) {
         if (!interval_of_draw(&terms[A], interval, &kind))
-            return ROUTE_GENERAL;
+            return OPERANDS_OTHER;
     } else if (is_number(&terms[A]) && is_number_or_empty(&terms[B]) && !terms[B].names_subject) {
         double half_range = term_is_given(&terms[B]) ? term_real(vm, &terms[B]) : 0;
 
@@ -66,25 +72,24 @@ static enum route timing_route(struct vm *vm, struct block *block, enum route fi
         if (!term_is_given(&terms[B]))
             kind = INTERVAL_FIXED;
     } else {
-        return ROUTE_GENERAL;
+        return OPERANDS_OTHER;
     }
 
     bool is_in_range = interval->base >= 0 && interval->scale >= 0 &&
                        interval->base + interval->scale < LARGEST_QUICK_TIME;
-    return is_in_range && is_long_enough(vm, interval) ? (enum route)((int)fixed + (int)kind)
-                                                       : ROUTE_GENERAL;
+    return is_in_range && is_long_enough(vm, interval) ? forms[kind] : OPERANDS_OTHER;
 }
 
-static enum route generate_route(struct vm *vm, struct block *block)
+static enum operand_form settle_generate(struct vm *vm, struct block *block)
 {
     struct term *terms = block->terms;
 
     if ((term_is_given(&terms[D]) && !is_integer(&terms[D])) || !is_number_or_empty(&terms[E]))
-        return ROUTE_GENERAL;
+        return OPERANDS_OTHER;
 
     block->is_limited = term_is_given(&terms[D]);
     block->priority = xact_checked_priority(vm, term_integer_or(vm, &terms[E], 0));
-    return timing_route(vm, block, ROUTE_GENERATE_FIXED);
+    return settle_interval(vm, block);
 }
 
 static bool take_slot(struct block *block, const struct entity *parameter)
@@ -93,22 +98,24 @@ static bool take_slot(struct block *block, const struct entity *parameter)
     return block->slot < MOST_DIRECT_PARAMETERS;
 }
 
-static enum route entity_route(struct block *block, enum route route, bool has_amount)
+static enum operand_form settle_entity(const struct vm *vm, struct block *block)
 {
     const struct term *terms = block->terms;
 
-    if (has_amount && term_is_given(&terms[B]) &&
+    if (verb_operand_count(block->verb) > B && term_is_given(&terms[B]) &&
         !(is_number(&terms[B]) && number_as_real(terms[B].constant) == 1))
-        return ROUTE_GENERAL;
+        return OPERANDS_OTHER;
     block->entity = terms[A].entity;
+    if (form_scans(vm, FORM_GENERAL) && verb_table[block->verb].changes_status)
+        return block->entity ? OPERANDS_SCANNED : OPERANDS_OTHER;
     if (block->entity)
-        return route;
+        return OPERANDS_KNOWN;
     if (terms[A].form != TERM_PARAMETER || !take_slot(block, terms[A].subject))
-        return ROUTE_GENERAL;
-    return (enum route)(route + ROUTE_QUEUE_POINTED - ROUTE_QUEUE);
+        return OPERANDS_OTHER;
+    return OPERANDS_POINTED;
 }
 
-static enum route select_route(struct vm *vm, struct block *block)
+static enum operand_form settle_select(struct vm *vm, struct block *block)
 {
     struct term *terms = block->terms;
     bool wants_idle = block->mode == KEYWORD_NU;
@@ -116,106 +123,108 @@ static enum route select_route(struct vm *vm, struct block *block)
     if ((!wants_idle && (block->mode != KEYWORD_MIN || terms[E].sna_class != SNA_Q)) ||
         !take_slot(block, terms[A].entity) || !is_integer(&terms[B]) || !is_integer(&terms[C]) ||
         terms[C].constant.integer >= DIRECT_NUMBERS)
-        return ROUTE_GENERAL;
+        return OPERANDS_OTHER;
     block->low = (uint32_t)terms[B].constant.integer;
     block->high = (uint32_t)terms[C].constant.integer;
     block->exit = terms[F].block;
     for (uint32_t number = block->low; number <= block->high; number++) {
         if (!entity_lookup(vm, wants_idle ? ROLE_FACILITY : ROLE_QUEUE, number))
-            return ROUTE_UNDECIDED;
+            return OPERANDS_UNSETTLED;
     }
     if (wants_idle && !block->exit && term_is_given(&terms[F]))
-        return terms[F].form == TERM_UNSETTLED ? ROUTE_UNDECIDED : ROUTE_GENERAL;
-    return wants_idle ? ROUTE_SELECT_IDLE : ROUTE_SELECT_SHORTEST;
+        return terms[F].form == TERM_UNSETTLED ? OPERANDS_UNSETTLED : OPERANDS_OTHER;
+    return wants_idle ? OPERANDS_IDLE : OPERANDS_SHORTEST;
 }
 
-static enum route transfer_route(struct block *block)
+static enum operand_form settle_transfer(struct block *block)
 {
     const struct term *terms = block->terms;
     bool is_chance = is_number(&terms[A]);
 
     if (!is_chance && term_is_given(&terms[A]))
-        return ROUTE_GENERAL;
+        return OPERANDS_OTHER;
     for (int way = 0; way <= (int)is_chance; way++) {
         const struct term *exit = &terms[B + way];
 
         block->targets[way] = term_is_given(exit) ? exit->block : block + 1;
         if (!block->targets[way]) /* it may not have been taken yet */
-            return exit->form == TERM_UNSETTLED ? ROUTE_UNDECIDED : ROUTE_GENERAL;
+            return exit->form == TERM_UNSETTLED ? OPERANDS_UNSETTLED : OPERANDS_OTHER;
     }
     if (!is_chance)
-        return ROUTE_JUMP;
+        return OPERANDS_FIXED;
     block->probability = transfer_probability(terms[A].constant);
-    return ROUTE_CHANCE;
+    return OPERANDS_CHANCE;
 }
 
-static enum route choose_route(struct vm *vm, struct block *block)
+/* Fills in what the block's route needs. */
+static enum operand_form settle(struct vm *vm, struct block *block, enum verb verb)
 {
     struct term *terms = block->terms;
 
-    switch (block->verb) {
+    /* A GENERATE that can be held back needs the handlers on both sides. */
+    if (scan_may_hold_back(vm, block) || scan_may_hold_back(vm, block - 1))
+        return OPERANDS_OTHER;
+    switch (verb) {
     case BLOCK_GENERATE:
-        return generate_route(vm, block);
+        return settle_generate(vm, block);
     case BLOCK_ADVANCE:
-        return timing_route(vm, block, ROUTE_ADVANCE_FIXED);
+        return settle_interval(vm, block);
     case BLOCK_TERMINATE:
         if (!is_number_or_empty(&terms[A]))
-            return ROUTE_GENERAL;
+            return OPERANDS_OTHER;
         block->amount = term_integer_or(vm, &terms[A], 0);
-        return ROUTE_TERMINATE;
+        return OPERANDS_FIXED;
     case BLOCK_TRANSFER:
-        return transfer_route(block);
+        return settle_transfer(block);
     case BLOCK_SELECT:
-        return select_route(vm, block);
-    case BLOCK_QUEUE:
-        return entity_route(block, ROUTE_QUEUE, true);
-    case BLOCK_DEPART:
-        return entity_route(block, ROUTE_DEPART, true);
-    case BLOCK_SEIZE:
-        return entity_route(block, ROUTE_SEIZE, false);
-    case BLOCK_RELEASE:
-    case BLOCK_RETURN:
-        return entity_route(block, ROUTE_RELEASE, false);
-    case BLOCK_ENTER:
-        return entity_route(block, ROUTE_ENTER, true);
-    case BLOCK_LEAVE:
-        return entity_route(block, ROUTE_LEAVE, true);
+        return settle_select(vm, block);
     default:
-        return ROUTE_GENERAL;
+        return settle_entity(vm, block);
     }
 }
 
-/* Under GPSS/H the blocks that take and give up resources have routes of their own, and a GENERATE
- * that can be held back needs the handlers on both sides. */
-static enum route scanning_route(const struct vm *vm, const struct block *block, enum route route)
+static const struct {
+    uint8_t verb, operands;
+} routes[] = {
+#define ROUTE(verb, kind, ...) [ROUTE_##verb##_##kind] = { BLOCK_##verb, OPERANDS_##kind },
+#include "vm/engine/routes.def"
+#undef ROUTE
+};
+
+/* With OPERANDS_UNSETTLED, any route of the block. */
+static enum route find_route(enum verb verb, enum operand_form operands)
 {
-    if (scan_may_hold_back(vm, block) || scan_may_hold_back(vm, block - 1))
-        return ROUTE_GENERAL;
-    if (route >= ROUTE_SEIZE && route <= ROUTE_LEAVE)
-        return (enum route)(route + ROUTE_SEIZE_SCANNING - ROUTE_SEIZE);
-    return route >= ROUTE_SEIZE_POINTED ? ROUTE_GENERAL : route;
+    for (enum route route = ROUTE_GENERAL + 1; route < COUNT_OF(routes); route++) {
+        if (routes[route].verb == verb &&
+            (operands == OPERANDS_UNSETTLED || routes[route].operands == operands))
+            return route;
+    }
+    return ROUTE_GENERAL;
 }
 
 void route_choose(struct vm *vm, struct block *block)
 {
-    enum route route = choose_route(vm, block);
+    enum verb verb = block->verb == BLOCK_RETURN ? BLOCK_RELEASE : block->verb;
+    enum operand_form operands = find_route(verb, OPERANDS_UNSETTLED) == ROUTE_GENERAL
+                                     ? OPERANDS_OTHER
+                                     : settle(vm, block, verb);
 
-    block->route = (uint8_t)(vm->traits->scans ? scanning_route(vm, block, route) : route);
+    block->route =
+        (uint8_t)(operands == OPERANDS_UNSETTLED ? ROUTE_UNDECIDED : find_route(verb, operands));
 }
 
 /* Blocks that go by a parameter must agree on which. */
-static bool is_run_of(const struct block *block, const uint8_t routes[MOST_FUSED])
+static bool is_run_of(const struct block *block, const uint8_t wanted[MOST_FUSED])
 {
-    for (int i = 0; i < MOST_FUSED && routes[i]; i++) {
-        bool is_pointed = routes[i] >= ROUTE_QUEUE_POINTED && routes[i] <= ROUTE_LEAVE_POINTED;
-
-        if (block[i].route != routes[i] || (is_pointed && block[i].slot != block->slot))
+    for (int i = 0; i < MOST_FUSED && wanted[i]; i++) {
+        if (block[i].route != wanted[i] ||
+            (routes[wanted[i]].operands == OPERANDS_POINTED && block[i].slot != block->slot))
             return false;
     }
     return true;
 }
 
-enum route route_with_followers(const struct vm *vm, const struct block *block)
+enum route route_with_followers(const struct block *block)
 {
     static const struct {
         uint8_t fused, routes[MOST_FUSED];
@@ -225,7 +234,7 @@ enum route route_with_followers(const struct vm *vm, const struct block *block)
 #undef FUSION
     };
 
-    for (size_t i = 0; !vm->is_elaborate && i < COUNT_OF(fusions); i++) {
+    for (size_t i = 0; i < COUNT_OF(fusions); i++) {
         if (is_run_of(block, fusions[i].routes))
             return fusions[i].fused;
     }

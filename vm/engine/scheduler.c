@@ -316,9 +316,9 @@ static void note_holding(struct vm *vm, uint32_t block)
 
     while (xact > vm->xacts.slots.at && xact->block != block)
         xact--;
-    if (xact->place >= PLACE_DELAY && xact->place <= PLACE_USER_CHAIN)
+    if (xact_is_delayed(xact) || xact->place == PLACE_USER_CHAIN)
         cause = xact->waits_on;
-    else if (xact->place >= PLACE_RETRY && xact->place <= PLACE_HELD)
+    else if (xact->place == PLACE_RETRY || xact_is_interrupted(xact))
         cause =
             membership_at(vm, membership_of_kind(vm, xact,
                                                  xact->place == PLACE_RETRY ? MEMBER_OF_RETRY

@@ -440,6 +440,7 @@ struct value name_read(struct vm *vm, uint32_t name, enum name_use use)
 {
     const struct name_value *known = &vm->names.at[name];
     const char *text = program_name(&vm->program, name);
+    bool has_value = known->state == NAME_IS_ASSIGNED || known->state == NAME_IS_LABEL;
 
     if (known->varies)
         retry_consult_anything(vm);
@@ -447,9 +448,9 @@ struct value name_read(struct vm *vm, uint32_t name, enum name_use use)
         name_number(vm, name);
     else if (use == NAME_INDEX && known->state == NAME_IS_LABEL)
         fault(vm, "the block label %s cannot be a matrix row or column", text);
-    else if (*text == '&' && known->state <= NAME_IS_NUMBERED)
+    else if (*text == '&' && !has_value)
         fault(vm, "the ampervariable %s is not declared", text);
-    else if (use != NAME_PEEK && known->state <= NAME_IS_NUMBERED)
+    else if (use != NAME_PEEK && !has_value)
         fault(vm,
               "the name %s has no value: give it one with EQU, or read an entity with an SNA "
               "such as X$%s, V$%s or P$%s",

@@ -1,30 +1,12 @@
 #include "vm/model/movement.h"
 
-#include "vm/model/resources.h"
-#include "vm/model/watch.h"
+#include "vm/model/policy.h"
 #include "vm/state/arithmetic.h"
 #include "vm/state/chain.h"
 #include "vm/state/entity.h"
 #include "vm/state/events.h"
 #include "vm/state/retry.h"
 #include "vm/state/xact.h"
-
-struct block *admit(struct vm *vm, struct xact *waiter)
-{
-    struct block *entered = &vm->blocks[waiter->next_block];
-    struct block_entry before = watch_before(waiter);
-
-    /* One that waits in an EXECUTE has been counted into it already. */
-    if (waiter->flags & XACT_INSIDE)
-        entered = &vm->blocks[record_at(vm, waiter->record)->executed];
-    xact_clear_flag(waiter, XACT_INSIDE | XACT_CONTINUES);
-    entered->entries++;
-    vm->fuel--;
-    move_waiter(vm, waiter);
-    events_ready(vm, waiter);
-    watch_admission(vm, before, entered->number);
-    return entered;
-}
 
 struct chain *chain_holding(const struct vm *vm, const struct xact *xact)
 {
@@ -80,7 +62,7 @@ void displace(struct vm *vm, struct xact *xact, const struct block *destination)
     xact->next_block = destination->number;
     if (!xact->block) /* it has come before its time */
         xact->mark = vm->clock;
-    if (xact->place != PLACE_ACTIVE && xact->place != PLACE_CURRENT && xact->place < PLACE_WOKEN)
+    if (xact->place != PLACE_ACTIVE && xact->place != PLACE_CURRENT && !xact_is_to_retry(xact))
         events_ready(vm, xact);
 }
 
@@ -118,53 +100,6 @@ void xact_end_memberships(struct vm *vm, struct xact *xact)
         }
         if (owns || ended.kind == MEMBER_OF_INTERRUPT)
             entity_changed(vm, &facility->entity);
-    }
-}
-
-/* The pending chain holds those refused by PREEMPT with PR, so its first has the best chance. */
-static ALWAYS_INLINE void offer_facility(struct vm *vm, struct facility *facility)
-{
-    if (facility->unavailable)
-        return;
-    if (!facility->owner && facility->delay.first)
-        scan_bring_back(vm, &facility->delay, facility->delay.first);
-    if (UNLIKELY(facility->pending.first) &&
-        (!facility->owner ||
-         xact_at(vm, facility->pending.first)->priority > xact_at(vm, facility->owner)->priority))
-        scan_bring_back(vm, &facility->pending, facility->pending.first);
-}
-
-static ALWAYS_INLINE void offer_storage(struct vm *vm, struct storage *storage)
-{
-    int64_t room = storage_free_units(storage);
-
-    if (storage->unavailable || !storage->delay.first ||
-        (!room && xact_demand(vm, xact_at(vm, storage->delay.first))))
-        return;
-
-    uint32_t fitting = chain_first_below(vm, &storage->delay, WEIGHT_DEMAND, (double)room + 1);
-    if (fitting)
-        scan_bring_back(vm, &storage->delay, fitting);
-}
-
-void scan_offer(struct vm *vm, struct entity *entity)
-{
-    if (entity->class == ROLE_FACILITY)
-        offer_facility(vm, (struct facility *)entity);
-    else if (entity->class == ROLE_STORAGE)
-        offer_storage(vm, (struct storage *)entity);
-}
-
-void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen)
-{
-    xact->turn = vm->scan.next_turn++;
-    if (!has_fallen || !xact->owned || !vm->scan.has_priority_preempts)
-        return;
-    /* As an owner, it may now be outranked. */
-    for (uint32_t id = 1; id < vm->entities.count; id++) {
-        if (vm->entities.at[id]->class == ROLE_FACILITY &&
-            ((struct facility *)vm->entities.at[id])->owner == xact_index(vm, xact))
-            scan_offer(vm, vm->entities.at[id]);
     }
 }
 

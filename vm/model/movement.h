@@ -33,10 +33,6 @@ static ALWAYS_INLINE void move_waiter(struct vm *vm, struct xact *waiter)
     waiter->block = waiter->next_block++;
 }
 
-/* A waiter, now off its chain, enters the block that had refused it and becomes ready.
- * Returns that block. */
-struct block *admit(struct vm *vm, struct xact *waiter);
-
 /* The delay, pending, user or match chain on which a transaction waits; or null. */
 struct chain *chain_holding(const struct vm *vm, const struct xact *xact);
 
@@ -60,31 +56,11 @@ static ALWAYS_INLINE void xact_destroy(struct vm *vm, struct xact_ref xact)
     xact_free(vm, xact);
 }
 
-/* A facility or a storage may now admit someone: brings back the first such waiter. */
-void scan_offer(struct vm *vm, struct entity *entity);
-
-/* The active transaction has a new priority, and goes behind its new peers. */
-void scan_reprioritise(struct vm *vm, struct xact *xact, bool has_fallen);
-
-/* The active transaction has stopped. */
-static ALWAYS_INLINE void scan_end_turn(struct vm *vm)
-{
-    struct scan *scan = &vm->scan;
-
-    /* What it waited for may have room for the next one too. */
-    if (scan->origin)
-        scan_offer(vm, vm->entities.at[scan->origin]);
-    if (UNLIKELY(scan->passed.count) && scan->restarts)
-        scan_restart(vm);
-    scan->origin = 0;
-    scan->restarts = false;
-}
-
 /* Match chains. Each assembly set has its own at each block, so sets never search one another. */
 
 static inline bool verb_has_meetings(enum verb verb)
 {
-    return verb == BLOCK_ASSEMBLE || verb == BLOCK_GATHER || verb == BLOCK_MATCH;
+    return verb_table[verb].wait == WAITS_FOR_SET;
 }
 
 /* Indices count from 1. */

@@ -23,17 +23,6 @@ static ALWAYS_INLINE void queue_stamp_directly(const struct vm *vm, const struct
     xact->queued_at = vm->clock;
 }
 
-static ALWAYS_INLINE void queue_join(struct vm *vm, struct queue *queue, struct xact *xact,
-                                     int64_t units)
-{
-    level_raise(vm, &queue->level, units);
-    if (units == 1 && queue_stamp_is_free(xact))
-        queue_stamp_directly(vm, queue, xact);
-    else
-        queue_stamp(vm, queue, xact, units);
-    entity_changed(vm, &queue->entity);
-}
-
 static ALWAYS_INLINE void queue_count_zero_wait(const struct vm *vm, struct queue *queue,
                                                 double queued_at, int64_t units)
 {
@@ -46,20 +35,6 @@ static ALWAYS_INLINE void queue_record_wait(struct vm *vm, struct queue *queue, 
     queue_count_zero_wait(vm, queue, queued_at, units);
     if (queue->first_table)
         queue_tabulate(vm, queue, vm->clock - queued_at, units);
-}
-
-/* The queue holds at least that many. */
-static ALWAYS_INLINE void queue_leave(struct vm *vm, struct queue *queue, struct xact *xact,
-                                      int64_t units)
-{
-    level_lower(vm, &queue->level, units);
-    if (LIKELY(xact->queue == queue->entity.id && units)) {
-        xact->queue = 0;
-        queue_record_wait(vm, queue, xact->queued_at, units);
-    } else {
-        queue_leave_other(vm, queue, xact, units);
-    }
-    entity_changed(vm, &queue->entity);
 }
 
 /* Gives the table its classes, and empties it. `queue` is null unless it is a Q-table. */

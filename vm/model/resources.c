@@ -1,7 +1,10 @@
 #include "vm/model/resources.h"
 
-#include "vm/state/scan.h"
-#include "vm/state/xact.h"
+#include <inttypes.h>
+
+#include "vm/model/evaluate.h"
+#include "vm/model/policy.h"
+#include "vm/model/term.h"
 
 void facility_oust_owner(struct vm *vm, struct facility *facility, bool keeps_claim)
 {
@@ -80,24 +83,36 @@ void facility_end_claim(struct vm *vm, uint32_t membership)
         events_ready(vm, xact);
 }
 
-/* While the facility is unavailable, only those that FUNAVAIL let continue may take it. */
-static bool grant_to_first(struct vm *vm, struct facility *facility, struct chain *chain)
+void facility_check_no_claim(struct vm *vm, const struct xact *xact,
+                             const struct facility *facility)
 {
-    uint32_t waiter = chain->first;
+    bool owns =
+        facility->owner == xact_index(vm, xact) && !facility_is_owned_on_record(vm, facility);
 
-    while (waiter && facility->unavailable && !(xact_at(vm, waiter)->flags & XACT_CONTINUES))
-        waiter = xact_at(vm, waiter)->behind;
-    if (!waiter)
-        return false;
-
-    struct xact *heir = xact_at(vm, waiter);
-    facility_check_new_owner(vm, heir);
-    chain_remove(vm, chain, heir);
-    facility_capture(vm, facility, xact_ref_of(vm, heir), admit(vm, heir)->verb == BLOCK_PREEMPT);
-    return true;
+    if (owns || (xact->flags & XACT_PREEMPTED &&
+                 membership_find(vm, xact, MEMBER_OF_INTERRUPT, &facility->entity)))
+        fault(vm, "cannot take %s: this transaction %s", entity_phrase(vm, &facility->entity).text,
+              owns ? "already owns it" : "is preempted from it");
 }
 
-static bool restore_latest(struct vm *vm, struct facility *facility)
+void facility_drop_claim(struct vm *vm, const struct xact *xact, struct facility *facility)
+{
+    uint32_t claim = membership_find(vm, xact, MEMBER_OF_INTERRUPT, &facility->entity);
+
+    if (claim)
+        facility_end_claim(vm, claim);
+    else if (facility_removal(vm, facility, xact))
+        return;
+    else if (facility->owner)
+        fault(vm,
+              "cannot give up %s: this transaction does not own it; transaction %" PRId64 " does",
+              entity_phrase(vm, &facility->entity).text, xact_at(vm, facility->owner)->number);
+    else
+        fault(vm, "cannot give up %s: it is idle, so this transaction does not own it",
+              entity_phrase(vm, &facility->entity).text);
+}
+
+bool facility_restore_latest(struct vm *vm, struct facility *facility)
 {
     uint32_t claim = facility->interrupt.last;
 
@@ -112,68 +127,34 @@ static bool restore_latest(struct vm *vm, struct facility *facility)
     return claim;
 }
 
-void facility_hand_over(struct vm *vm, struct facility *facility)
-{
-    if (facility->unavailable && !facility->has_continuers)
-        return;
-    if (vm->traits->scans && !facility->unavailable) {
-        restore_latest(vm, facility);
-        scan_offer(vm, &facility->entity);
-        return;
-    }
-    if (!grant_to_first(vm, facility, &facility->pending) && !restore_latest(vm, facility))
-        grant_to_first(vm, facility, &facility->delay);
-}
-
-static void grant(struct vm *vm, struct storage *storage, struct xact *waiter, int64_t units)
-{
-    level_raise(vm, &storage->level, units);
-    chain_remove(vm, &storage->delay, waiter);
-    storage_forget_demand(vm, waiter);
-    admit(vm, waiter);
-}
-
-void storage_serve(struct vm *vm, struct storage *storage, int64_t least)
-{
-    if (vm->traits->scans) {
-        scan_offer(vm, &storage->entity);
-        return;
-    }
-    while (!storage->unavailable && storage_free_units(storage) >= least) {
-        double too_many = (double)storage_free_units(storage) + 1;
-        uint32_t fitting = chain_first_below(vm, &storage->delay, WEIGHT_DEMAND, too_many);
-
-        if (!fitting)
-            return;
-        grant(vm, storage, xact_at(vm, fitting), xact_demand(vm, xact_at(vm, fitting)));
-    }
-}
-
-static void sum_capacity(const struct vm *vm, struct storage *storage)
+void storage_sum_capacity(const struct vm *vm, struct storage *storage)
 {
     storage->offered = storage_capacity_area(vm, storage);
     storage->offered_until = vm->clock;
 }
 
+void storage_check_demand(struct vm *vm, const struct storage *storage, int64_t units)
+{
+    fault(vm, "cannot ENTER %s with %" PRId64 " units: its capacity is %" PRId64,
+          entity_phrase(vm, &storage->entity).text, units, storage->capacity);
+}
+
+int64_t storage_capacity_from(struct vm *vm, struct term *term)
+{
+    int64_t capacity = term_count(vm, term, 0, 1, "the capacity");
+
+    if (term->name != NO_NAME)
+        name_read(vm, term->name, NAME_ASSIGNED);
+    if (capacity > MOST_STORAGE_UNITS)
+        fault(vm, "the capacity cannot be more than %g", (double)MOST_STORAGE_UNITS);
+    return capacity;
+}
+
 void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capacity)
 {
     if (capacity != storage->capacity)
-        sum_capacity(vm, storage);
+        storage_sum_capacity(vm, storage);
     storage->capacity = capacity;
     storage_set_quick_floor(storage);
     storage_serve(vm, storage, 1);
-    entity_changed(vm, &storage->entity);
-}
-
-void storage_take_back(struct vm *vm, struct storage *storage, int64_t units)
-{
-    if (UNLIKELY(storage->level.content > storage->capacity))
-        sum_capacity(vm, storage);
-    level_lower(vm, &storage->level, units);
-    if (storage->level.content < storage->least)
-        storage->least = storage->level.content;
-    storage_set_quick_floor(storage);
-    if (storage->delay.first)
-        storage_serve(vm, storage, 1);
-    entity_changed(vm, &storage->entity);
 }

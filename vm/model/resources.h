@@ -43,8 +43,16 @@ static ALWAYS_INLINE void facility_vacate(struct vm *vm, struct facility *facili
     owner->owned--;
 }
 
-/* An idle facility goes to the pending chain, else the interrupt chain, else the delay chain. */
-void facility_hand_over(struct vm *vm, struct facility *facility);
+/* Gives an idle facility back to whoever was last preempted from it. False if there is nobody. */
+bool facility_restore_latest(struct vm *vm, struct facility *facility);
+
+/* Errors: the transaction owns it, or is preempted from it. */
+void facility_check_no_claim(struct vm *vm, const struct xact *xact,
+                             const struct facility *facility);
+
+/* RELEASE by one who is not the owner. Errors: it is neither preempted from the facility, nor an
+ * owner that FUNAVAIL has removed. */
+void facility_drop_claim(struct vm *vm, const struct xact *xact, struct facility *facility);
 
 /* Takes the facility from its owner, who goes on the interrupt chain if it keeps its claim. */
 void facility_oust_owner(struct vm *vm, struct facility *facility, bool keeps_claim);
@@ -80,15 +88,16 @@ static ALWAYS_INLINE void storage_forget_demand(struct vm *vm, struct xact *xact
         record_at(vm, xact->record)->extra_demand = 0;
 }
 
-/* Grants, from the front, each request that fits; the others keep their places. It stops when
- * fewer than `least` units are free: only an unavailable storage has made anyone wait for 0. */
-void storage_serve(struct vm *vm, struct storage *storage, int64_t least);
+/* For more units than the capacity. Errors: so they could never be granted. */
+void storage_check_demand(struct vm *vm, const struct storage *storage, int64_t units);
 
+/* Errors: the operand is not positive, is too large, or is a name without a value. */
+int64_t storage_capacity_from(struct vm *vm, struct term *term);
 /* Keeps the content, even if that is more, and lets in those that now fit. */
 void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capacity);
 
-/* Takes back units that are in use, and lets in those that now fit. */
-void storage_take_back(struct vm *vm, struct storage *storage, int64_t units);
+/* Brings the area under the capacity up to now, as its height is about to change. */
+void storage_sum_capacity(const struct vm *vm, struct storage *storage);
 
 /* Above this content a unit can leave with no new minimum, and no effect on the capacity's area. So
  * one comparison serves LEAVE's route. Call this when the minimum or the capacity has changed. */

@@ -56,16 +56,65 @@ static bool block_holds_relative(struct vm *vm, struct entity *entity, const str
     return false;
 }
 
-/* The attributes of entities that a transaction can wait for. */
-static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struct entity *entity)
+/* A transaction can wait for a change in any entity that an SNA reads, but for these. */
+static bool is_waited_for(enum sna sna)
 {
+    const struct sna_info *info = &sna_table[sna];
+
+    return info->subject != ROLE_NONE && !info->needs_xact && info->nature != NATURE_COMPUTED &&
+           info->nature != NATURE_RANDOM;
+}
+
+/* The switch has no default, so an SNA that it lacks does not compile. */
+struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
+{
+    const struct parameter *parameter = (const struct parameter *)entity;
     const struct facility *facility = (const struct facility *)entity;
     const struct storage *storage = (const struct storage *)entity;
     const struct queue *queue = (const struct queue *)entity;
     const struct table *table = (const struct table *)entity;
-    const struct level *level = &queue->level; /* storages and user chains begin alike */
+    const struct level *level =
+        entity ? &queue->level : NULL; /* storages and user chains begin alike */
 
+    if (vm->recording && is_waited_for(sna))
+        retry_record(vm, entity);
     switch (sna) {
+    case SNA_AC1:
+        return time_since(vm, 0);
+    case SNA_C1:
+        return time_since(vm, vm->reset_clock);
+    case SNA_M1:
+        return time_since(vm, subject_for(vm, sna)->mark);
+    case SNA_MP:
+        return time_since(vm, to_real(vm, parameter_read(vm, subject_for(vm, sna), parameter)));
+    case SNA_TG1:
+        return integer_value(vm->run.termination_count);
+    case SNA_Z1: /* a constant, so that results do not depend on the machine */
+        return integer_value(INT32_MAX);
+    case SNA_XN1:
+        return integer_value(subject_for(vm, sna)->number);
+    case SNA_A1:
+        return integer_value(xact_assembly_set(vm, subject_for(vm, sna)));
+    case SNA_PR:
+        return integer_value(subject_for(vm, sna)->priority);
+    case SNA_P:
+        return parameter_read(vm, subject_for(vm, sna), parameter);
+    case SNA_MB:
+        return integer_value(block_holds_relative(vm, entity, subject_for(vm, sna)));
+    case SNA_RN:
+        retry_consult_anything(vm);
+        return integer_value(
+            (int64_t)stream_below(&((struct random_stream *)entity)->stream, PER_THOUSAND));
+    case SNA_FN:
+        return dialect_value(vm, real_value(function_value(vm, (struct function *)entity)));
+    case SNA_V: {
+        struct value value = variable_value(vm, entity);
+        bool stays =
+            value.type == VALUE_STRING || vm->traits->truncates || vm->traits->has_typed_data;
+        return stays ? dialect_value(vm, value) : real_value(to_real(vm, value));
+    }
+    case SNA_BV:
+        return integer_value(to_truth(vm, variable_value(vm, entity)));
     case SNA_S:
     case SNA_Q:
     case SNA_CH:
@@ -132,54 +181,10 @@ static ALWAYS_INLINE struct value read_entity(struct vm *vm, enum sna sna, struc
         return integer_value(((const struct group *)entity)->members.count);
     case SNA_LS:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_LS));
-    default:
+    case SNA_X:
         return ((const struct savevalue *)entity)->value;
+    case SNA_MX: /* needs its indices, so the evaluator reads it */
+        break;
     }
-}
-
-struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
-{
-    const struct parameter *parameter = (const struct parameter *)entity;
-
-    switch (sna) {
-    case SNA_AC1:
-        return time_since(vm, 0);
-    case SNA_C1:
-        return time_since(vm, vm->reset_clock);
-    case SNA_M1:
-        return time_since(vm, subject_for(vm, sna)->mark);
-    case SNA_MP:
-        return time_since(vm, to_real(vm, parameter_read(vm, subject_for(vm, sna), parameter)));
-    case SNA_TG1:
-        return integer_value(vm->run.termination_count);
-    case SNA_Z1: /* a constant, so that results do not depend on the machine */
-        return integer_value(INT32_MAX);
-    case SNA_XN1:
-        return integer_value(subject_for(vm, sna)->number);
-    case SNA_A1:
-        return integer_value(xact_assembly_set(vm, subject_for(vm, sna)));
-    case SNA_PR:
-        return integer_value(subject_for(vm, sna)->priority);
-    case SNA_P:
-        return parameter_read(vm, subject_for(vm, sna), parameter);
-    case SNA_MB:
-        return integer_value(block_holds_relative(vm, entity, subject_for(vm, sna)));
-    case SNA_RN:
-        retry_consult_anything(vm);
-        return integer_value(
-            (int64_t)stream_below(&((struct random_stream *)entity)->stream, PER_THOUSAND));
-    case SNA_FN:
-        return dialect_value(vm, real_value(function_value(vm, (struct function *)entity)));
-    case SNA_V: {
-        struct value value = variable_value(vm, entity);
-        bool stays =
-            value.type == VALUE_STRING || vm->traits->truncates || vm->traits->has_typed_data;
-        return stays ? dialect_value(vm, value) : real_value(to_real(vm, value));
-    }
-    case SNA_BV:
-        return integer_value(to_truth(vm, variable_value(vm, entity)));
-    default:
-        entity_consulted(vm, entity);
-        return read_entity(vm, sna, entity);
-    }
+    return unspecified_value();
 }

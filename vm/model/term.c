@@ -64,7 +64,7 @@ static void strip_sna(struct vm *vm, struct term *term)
 
 void term_unsettle(struct vm *vm, struct term *term)
 {
-    if (term->form < TERM_UNSETTLED)
+    if (term->form == TERM_EMPTY || term->form == TERM_WORD)
         return;
     term->form = TERM_UNSETTLED;
     term->entity = NULL;
@@ -90,7 +90,8 @@ static const struct quick_instruction *fold(struct vm *vm, const struct quick_in
             --*depth;
         } else if (at->opcode == OP_NEGATE || at->opcode == OP_NOT || at->opcode == OP_TRUNCATE) {
             top[-1] = apply_unary(vm, at->opcode, top[-1]);
-        } else if (at->opcode == OP_LIBRARY && library_is_mathematical(at->kind)) {
+        } else if (at->opcode == OP_LIBRARY &&
+                   library_table[at->kind].family == FAMILY_MATHEMATICS) {
             top[-1] = library_call(vm, at->kind, top - 1, 1);
         } else {
             return at;

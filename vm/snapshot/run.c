@@ -318,20 +318,14 @@ static void archive_earlier_counts(struct archive *archive, struct entity *entit
         archive_earlier(archive, &queue->earlier_zero_entries);
 }
 
-static bool runs_on_through_warmup(enum sna sna)
-{
-    return sna == SNA_C1 || sna == SNA_N || sna == SNA_FC || sna == SNA_QC || sna == SNA_QZ ||
-           sna == SNA_SC || sna == SNA_CC || sna == SNA_TC;
-}
-
 static bool reads_counts(const struct vm *vm)
 {
     FOR_EACH (instruction, &vm->program.code) {
-        if (instruction->opcode == OP_SNA && runs_on_through_warmup(instruction->kind))
+        if (instruction->opcode == OP_SNA && sna_runs_on(instruction->kind))
             return true;
     }
     FOR_EACH (operand, &vm->program.operands) {
-        if (operand->kind == OPERAND_SNA_CLASS && runs_on_through_warmup(operand->word))
+        if (operand->kind == OPERAND_SNA_CLASS && sna_runs_on(operand->word))
             return true;
     }
     return vm->run.time_limit > 0;

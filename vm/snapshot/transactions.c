@@ -258,7 +258,9 @@ static void archive_sleepers(struct roll *roll)
     VECTOR(struct map_entry) sleepers = { 0 };
 
     for (uint32_t index = 1; archive->out && index < vm->xacts.slots.count; index++) {
-        if (xact_at(vm, index)->place >= PLACE_RETRY)
+        const struct xact *xact = xact_at(vm, index);
+
+        if (xact->place == PLACE_RETRY || xact_is_interrupted(xact) || xact_is_to_retry(xact))
             vector_push(archive->out->memory, &sleepers,
                         (struct map_entry){ xact_at(vm, index)->number, index });
     }
@@ -307,7 +309,7 @@ void archive_standing(struct archive *archive, struct xact *xact)
 {
     struct vm *vm = archive->vm;
 
-    archive_require(archive, vm->traits->scans || xact->place < PLACE_WOKEN,
+    archive_require(archive, vm->traits->scans || !xact_is_to_retry(xact),
                     "a transaction is in a place that its dialect lacks");
     if (!vm->traits->scans)
         return;
@@ -317,7 +319,7 @@ void archive_standing(struct archive *archive, struct xact *xact)
     } else if (xact->place != PLACE_FROZEN && xact->place != PLACE_HELD) {
         xact->turn = archive_turn(archive, xact->turn);
     }
-    if (xact->place < PLACE_WOKEN)
+    if (!xact_is_to_retry(xact))
         return;
     xact->waits_on = archive_origin(archive, xact->waits_on);
     if (archive->in)
@@ -364,8 +366,8 @@ static void archive_owner(struct archive *archive, struct facility *facility)
         return;
     facility->owner_came_by_preempt = archive_bool(archive, facility->owner_came_by_preempt);
     archive_require(archive, owner->owned < MOST_OWNED, "a transaction owns too many facilities");
-    if (archive->in && ++owner->owned == MOST_OWNED)
-        scheduler_end_plainness(archive->vm);
+    if (archive->in)
+        owner->owned++;
 }
 
 /* Memberships are restored in the order in which a transaction keeps them, so each is added at the

@@ -168,6 +168,11 @@ struct value apply_unary(struct vm *vm, enum opcode opcode, struct value a);
 static ALWAYS_INLINE struct value apply_binary(struct vm *vm, enum opcode opcode, struct value a,
                                                struct value b)
 {
+    static const uint8_t relations[CODE_COUNT] = {
+        [OP_EQUAL] = KEYWORD_E,          [OP_UNEQUAL] = KEYWORD_NE, [OP_GREATER] = KEYWORD_G,
+        [OP_GREATER_EQUAL] = KEYWORD_GE, [OP_LESS] = KEYWORD_L,     [OP_LESS_EQUAL] = KEYWORD_LE,
+    };
+
     switch (opcode) {
     case OP_ADD:
         return add_values(vm, a, b);
@@ -187,9 +192,8 @@ static ALWAYS_INLINE struct value apply_binary(struct vm *vm, enum opcode opcode
         return integer_value((int)to_truth(vm, a) & (int)to_truth(vm, b));
     case OP_OR:
         return integer_value((int)to_truth(vm, a) | (int)to_truth(vm, b));
-    default: /* the comparisons stand in the order of the relations */
-        return integer_value(relation_holds((enum keyword)(opcode - OP_EQUAL + KEYWORD_E),
-                                            compare_values(vm, a, b)));
+    default:
+        return integer_value(relation_holds(relations[opcode], compare_values(vm, a, b)));
     }
 }
 

@@ -159,7 +159,6 @@ static uint32_t search_tree(const struct rank *ranks, uint32_t node, enum weight
 
 static void plant_tree(struct vm *vm, struct chain *chain)
 {
-    scheduler_end_plainness(vm);
     for (uint32_t member = chain->first; member; member = xact_at(vm, member)->behind)
         chain_index_insert(vm, chain, member);
 }

@@ -52,6 +52,7 @@ struct xact_pool {
     VECTOR(struct xact) slots;
     uint32_t first_free;
     int64_t last_number;
+    bool has_priorities; /* any but 0, so far */
 
     VECTOR(uint64_t) records;
     uint32_t record_words;
@@ -181,9 +182,10 @@ struct vm {
     /* By block: the transactions in it, but for the active one. These counts are kept up only
      * once an SNA has asked for one; until then block_counts_take works them out. */
     uint32_t *resting;
-    int64_t *created;  /* by block: the transactions that a GENERATE with a limit has made */
-    bool has_labels;   /* the blocks' agree with their routes */
-    bool is_elaborate; /* see scheduler_end_plainness */
+    int64_t *created;       /* by block: the transactions that a GENERATE with a limit has made */
+    bool has_labels;        /* the blocks' agree with their routes */
+    bool has_fusions;       /* among those labels */
+    bool has_interruptions; /* of facilities, or by EXECUTE, may occur */
     bool keeps_block_counts;
     bool has_work_between_turns; /* between transactions: block counts, or GPSS/H's scan */
     double horizon;              /* the clock moves past this only the slow way */
@@ -284,18 +286,6 @@ static inline void scheduler_distrust_clock(struct vm *vm)
 {
     vm->horizon = -1;
     vm->fast_until = 0;
-}
-
-/* Many models are plain: they have no priorities, memberships, preemption, breakdowns, EXECUTE,
- * indexed chains or census. Fused routes rely on that, so whatever brings one of these in says so.
- */
-static inline void scheduler_end_plainness(struct vm *vm)
-{
-    if (LIKELY(vm->is_elaborate))
-        return;
-    vm->is_elaborate = true;
-    vm->has_labels = false;
-    scheduler_interrupt(vm);
 }
 
 #endif

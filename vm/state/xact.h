@@ -48,6 +48,24 @@ static ALWAYS_INLINE int64_t xact_demand(const struct vm *vm, const struct xact 
     return xact->record ? record_at(vm, xact->record)->extra_demand + 1 : 1;
 }
 
+/* On a delay or a pending chain. */
+static inline bool xact_is_delayed(const struct xact *xact)
+{
+    return xact->place == PLACE_DELAY || xact->place == PLACE_PENDING;
+}
+
+/* GPSS/H: it was refused, and is due another attempt. */
+static inline bool xact_is_to_retry(const struct xact *xact)
+{
+    return xact->place == PLACE_WOKEN || xact->place == PLACE_PASSED;
+}
+
+/* Taken off the event chains by a preemption. */
+static inline bool xact_is_interrupted(const struct xact *xact)
+{
+    return xact->place == PLACE_FROZEN || xact->place == PLACE_HELD;
+}
+
 static ALWAYS_INLINE void xact_clear_flag(struct xact *xact, enum xact_flag flag)
 {
     xact->flags &= (uint8_t)~flag;
@@ -284,7 +302,6 @@ static inline void block_counts_keep(struct vm *vm)
     if (!vm->keeps_block_counts)
         block_counts_take(vm);
     vm->keeps_block_counts = vm->has_work_between_turns = true;
-    scheduler_end_plainness(vm);
 }
 
 /* A transaction has stopped in a block, or is about to move from it. */

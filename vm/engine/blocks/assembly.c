@@ -1,5 +1,5 @@
 /* Blocks that work on assembly sets. */
-#include "vm/engine/blocks/blocks.h"
+#include "vm/engine/blocks/steps.h"
 #include "vm/model/movement.h"
 
 /* Makes one copy of the active transaction, ready behind its peers. */
@@ -21,7 +21,7 @@ static struct xact *make_copy(struct vm *vm)
 /* SPLIT A,[B],[C]
  * The parent moves first. Its parameter C is raised by 1, and the copies get the next values.
  * Waits: never.  Errors: A is negative. */
-struct block *block_split(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SPLIT(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     int64_t copies = term_count(vm, &terms[A], 0, 0, "the number of copies");
@@ -52,7 +52,7 @@ struct block *block_split(struct vm *vm, struct xact *xact, struct block *block)
 
 /* ADOPT A
  * Errors: A is not positive. */
-struct block *block_adopt(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ADOPT(struct vm *vm, struct xact *xact, struct block *block)
 {
     int64_t set = term_count(vm, &block->terms[A], 0, 1, "an assembly set number");
 
@@ -90,8 +90,10 @@ static struct block *collect(struct vm *vm, struct xact *xact, struct block *blo
             return pass_unless_preempted(vm, xact, block);
         return wait_in(vm, xact, block, meeting_open(vm, block, set, wanted - 1));
     }
+
+    struct mover mover = mover_at(vm, xact, block);
     if (merges)
-        enter_and_destroy(vm, xact, block);
+        do_terminate(vm, &mover, FORM_GENERAL, 0);
     else
         wait_in(vm, xact, block, meeting);
     if (!--meeting_at(vm, meeting)->missing) {
@@ -104,21 +106,21 @@ static struct block *collect(struct vm *vm, struct xact *xact, struct block *blo
 /* ASSEMBLE A
  * Waits: the first of a set, inside, for the others, which are destroyed.
  * Errors: A is not positive; as TERMINATE for those destroyed. */
-struct block *block_assemble(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ASSEMBLE(struct vm *vm, struct xact *xact, struct block *block)
 {
     return collect(vm, xact, block, true);
 }
 
 /* GATHER A
  * Waits: all, inside; then they go on in order of arrival.  Errors: A is not positive. */
-struct block *block_gather(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_GATHER(struct vm *vm, struct xact *xact, struct block *block)
 {
     return collect(vm, xact, block, false);
 }
 
 /* MATCH A
  * Waits: inside, unless one of its set waits at block A.  Errors: A is no MATCH block. */
-struct block *block_match(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_MATCH(struct vm *vm, struct xact *xact, struct block *block)
 {
     const struct block *conjugate = term_block(vm, &block->terms[A]);
     int64_t set = xact_assembly_set(vm, xact);
@@ -188,7 +190,7 @@ static uint32_t link_place(struct vm *vm, struct chain *chain, struct xact *xact
 /* LINK A,B,[C]
  * Waits: inside, on the chain; but with C it goes there instead if the link indicator is off,
  * and turns it on. */
-struct block *block_link(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_LINK(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct user_chain *chain = term_entity(vm, &block->terms[A], ROLE_USER_CHAIN);
 
@@ -222,7 +224,7 @@ static enum unlinking unlinking_of(struct vm *vm, const struct block *block)
 /* UNLINK [relation] A,B,[C],[D],[E],[F]
  * Those taken off become ready behind their peers. A chain found empty has its link indicator
  * turned off.  Waits: never.  Errors: a forbidden mix of operator, D and E. */
-struct block *block_unlink(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_UNLINK(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     struct user_chain *chain = term_entity(vm, &terms[A], ROLE_USER_CHAIN);

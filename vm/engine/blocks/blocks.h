@@ -7,7 +7,7 @@
 #ifndef VM_ENGINE_BLOCKS_BLOCKS_H
 #define VM_ENGINE_BLOCKS_BLOCKS_H
 
-#include "vm/model/movement.h"
+#include "vm/model/policy.h"
 #include "vm/model/sna.h"
 #include "vm/model/term.h"
 #include "vm/state/chain.h"
@@ -16,23 +16,12 @@
 
 typedef struct block *block_handler(struct vm *vm, struct xact *xact, struct block *block);
 
-block_handler block_generate, block_advance, block_terminate;
-block_handler block_assign, block_index, block_mark, block_priority, block_buffer;
-block_handler block_transfer, block_test, block_gate, block_loop, block_execute, block_displace;
-block_handler block_seize, block_release, block_preempt, block_favail, block_funavail;
-block_handler block_enter, block_leave, block_savail, block_sunavail;
-block_handler block_queue, block_depart, block_tabulate;
-block_handler block_savevalue, block_msavevalue, block_logic;
-block_handler block_count, block_select;
-block_handler block_integration;
-block_handler block_split, block_assemble, block_gather, block_match, block_adopt;
-block_handler block_plus, block_trace, block_untrace;
-block_handler block_open, block_read, block_write, block_seek, block_close;
-block_handler block_link, block_unlink;
-block_handler block_join, block_remove, block_examine, block_scan, block_alter;
+#define STATEMENT(name, ...) block_handler block_##name;
+#include "common/program/blocks.def"
+#undef STATEMENT
 
 /* By verb. */
-extern block_handler *const block_handlers[COMMAND_STORAGE];
+extern block_handler *const block_handlers[BLOCK_CODE_COUNT];
 
 static ALWAYS_INLINE struct block *block_run(struct vm *vm, struct xact *xact, struct block *block)
 {
@@ -89,19 +78,6 @@ static ALWAYS_INLINE bool refuse_entry(struct vm *vm, struct xact *xact, struct 
     return true;
 }
 
-/* Puts a refused transaction on the entity's delay chain, or on a facility's pending chain. */
-static ALWAYS_INLINE void wait_on_chain(struct vm *vm, struct xact *xact, enum place place,
-                                        const struct entity *entity, struct chain *chain)
-{
-    xact_wait_on(xact, place, entity);
-    if (vm->traits->scans)
-        scan_wait(vm, xact, chain);
-    else if (place == PLACE_DELAY)
-        chain_insert_by_priority(vm, chain, xact);
-    else
-        chain_insert(vm, chain, xact, 0);
-}
-
 static inline bool is_extreme(enum keyword mode)
 {
     return mode == KEYWORD_MIN || mode == KEYWORD_MAX;
@@ -156,14 +132,6 @@ static ALWAYS_INLINE void generate_plan(struct vm *vm, struct block *block, int3
         events_ready(vm, next.at);
 }
 
-static ALWAYS_INLINE void enter_and_destroy(struct vm *vm, struct xact *xact, struct block *block)
-{
-    if (UNLIKELY(xact_has_claims(xact)))
-        xact_check_destructible(vm, xact);
-    enter_block(vm, xact, block);
-    xact_destroy(vm, xact_ref_of(vm, xact));
-}
-
 /* TRANSFER's A as a probability. */
 static ALWAYS_INLINE double transfer_probability(struct value number)
 {
@@ -178,7 +146,7 @@ enum { NO_LIMIT = -1 };
 
 static ALWAYS_INLINE int64_t member_limit(struct vm *vm, struct term *term)
 {
-    if (term->form <= TERM_WORD)
+    if (!term_is_given(term) || term->form == TERM_WORD)
         return NO_LIMIT;
     return term_count(vm, term, 0, 0, "the limit");
 }

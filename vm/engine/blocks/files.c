@@ -45,7 +45,7 @@ static struct block *go_on(struct vm *vm, struct xact *xact, struct block *block
 }
 
 /* OPEN A,[B],[C] */
-struct block *block_open(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_OPEN(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct data_request request;
     char digits[NUMBER_TEXT_SIZE];
@@ -57,7 +57,7 @@ struct block *block_open(struct vm *vm, struct xact *xact, struct block *block)
 
 /* READ A,[B],[C]
  * The end of the data is no error, but takes exit C too, and leaves parameter A alone. */
-struct block *block_read(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_READ(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct parameter *parameter = term_parameter(vm, &block->terms[A]);
     struct value line = data_stream_read(vm, request_of(vm, block));
@@ -68,7 +68,7 @@ struct block *block_read(struct vm *vm, struct xact *xact, struct block *block)
 }
 
 /* WRITE A,[B],[C],[ON|OFF] */
-struct block *block_write(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_WRITE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct data_request request;
     struct value text = text_and_request(vm, block, &request);
@@ -78,7 +78,7 @@ struct block *block_write(struct vm *vm, struct xact *xact, struct block *block)
 }
 
 /* SEEK A,[B] */
-struct block *block_seek(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SEEK(struct vm *vm, struct xact *xact, struct block *block)
 {
     int64_t position = term_integer(vm, &block->terms[A]);
 
@@ -88,7 +88,7 @@ struct block *block_seek(struct vm *vm, struct xact *xact, struct block *block)
 
 /* CLOSE [A],[B],[C]
  * Keeping the code in parameter A handles an error, too. */
-struct block *block_close(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_CLOSE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct parameter *parameter = term_parameter_or_null(vm, &block->terms[A]);
     struct data_request request = request_of(vm, block);
@@ -350,7 +350,7 @@ void put_picture(struct vm *vm, const struct statement *statement, struct term *
 
 /* BPUTPIC [file],picture,list
  * Waits: never.  Errors: the file cannot be written. */
-struct block *block_bputpic(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_BPUTPIC(struct vm *vm, struct xact *xact, struct block *block)
 {
     put_picture(vm, &vm->program.blocks.at[block->number - 1], block->terms);
     return pass(vm, xact, block);
@@ -457,7 +457,7 @@ struct term *get_list(struct vm *vm, const struct statement *statement, struct t
 
 /* BGETLIST file,[end],[error],list
  * Waits: never.  Errors: the data run out or are no numbers, and there is no exit for that. */
-struct block *block_bgetlist(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_BGETLIST(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *exit = get_list(vm, &vm->program.blocks.at[block->number - 1], block->terms);
     struct block *next =

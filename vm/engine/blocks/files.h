@@ -21,9 +21,6 @@ void file_close(struct vm *vm, uint32_t name);
 void put_picture(struct vm *vm, const struct statement *statement, struct term *terms);
 struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms);
 
-struct block *block_bputpic(struct vm *vm, struct xact *xact, struct block *block);
-struct block *block_bgetlist(struct vm *vm, struct xact *xact, struct block *block);
-
 /* The lists of PUTPIC and GETLIST, whose loops repeat items. */
 
 struct list {

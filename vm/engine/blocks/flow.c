@@ -35,7 +35,7 @@ static ALWAYS_INLINE struct block *end_condition(struct vm *vm, struct xact *xac
 /* TEST relation A,B,[C]
  * Waits: without C, on the retry chain of each entity that A and B read.
  * Errors: it would wait, and they read none. */
-struct block *block_test(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_TEST(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
 
@@ -48,7 +48,7 @@ struct block *block_test(struct vm *vm, struct xact *xact, struct block *block)
 
 /* GATE state A,[B]
  * Waits: without B, on the entity's retry chain. */
-struct block *block_gate(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_GATE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     bool asks_match = block->mode == KEYWORD_M || block->mode == KEYWORD_NM;
@@ -67,7 +67,7 @@ struct block *block_gate(struct vm *vm, struct xact *xact, struct block *block)
 
 /* LOOP A,[B]
  * Errors: parameter A is missing. */
-struct block *block_loop(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_LOOP(struct vm *vm, struct xact *xact, struct block *block)
 {
     const struct parameter *counter = term_parameter(vm, &block->terms[A]);
     struct value left = subtract_values(vm, parameter_read(vm, xact, counter), integer_value(1));
@@ -108,7 +108,7 @@ static struct block *execute_inside(struct vm *vm, struct xact *xact, struct blo
 /* EXECUTE A
  * Enters, and on its next turn does what block A does, which counts as an entry into A too.
  * Waits: inside, if A refuses.  Errors: A is an EXECUTE. */
-struct block *block_execute(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_EXECUTE(struct vm *vm, struct xact *xact, struct block *block)
 {
     if (xact->flags & XACT_INSIDE)
         return execute_inside(vm, xact, block);
@@ -119,7 +119,7 @@ struct block *block_execute(struct vm *vm, struct xact *xact, struct block *bloc
 
 /* DISPLACE A,B,[C],[D]
  * Waits: never. */
-struct block *block_displace(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_DISPLACE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     struct xact *victim = xact_find(vm, term_integer(vm, &terms[A]));
@@ -140,8 +140,9 @@ struct block *block_displace(struct vm *vm, struct xact *xact, struct block *blo
 
 static bool can_refuse(enum verb verb)
 {
-    return verb == BLOCK_SEIZE || verb == BLOCK_PREEMPT || verb == BLOCK_ENTER ||
-           verb == BLOCK_TEST || verb == BLOCK_GATE || verb == BLOCK_ADVANCE;
+    enum verb_wait wait = verb_table[verb].wait;
+
+    return wait == WAITS_FOR_ENTITY || wait == WAITS_FOR_CONDITION || wait == WAITS_FOR_TIME;
 }
 
 /* Takes the transaction on through `target` if that admits it, with the outcome in *next. */
@@ -254,7 +255,7 @@ static struct block *choose(struct vm *vm, struct xact *xact, struct block *bloc
 /* TRANSFER [A],[B],[C],[D]
  * Waits: never before entering; with BOTH or ALL inside, until one of the blocks admits.
  * Errors: the destination is no block; the range of ALL or PICK is upside down. */
-struct block *block_transfer(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_TRANSFER(struct vm *vm, struct xact *xact, struct block *block)
 {
     enum keyword mode = block->terms[A].keyword;
 

@@ -26,7 +26,7 @@ static struct block *leave_for(struct vm *vm, struct xact *xact, struct block *b
 }
 
 /* JOIN A,[B] */
-struct block *block_join(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_JOIN(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
 
@@ -46,7 +46,7 @@ struct block *block_join(struct vm *vm, struct xact *xact, struct block *block)
 }
 
 /* EXAMINE A,[B],C */
-struct block *block_examine(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_EXAMINE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     bool is_member;
@@ -135,7 +135,7 @@ static struct block *remove_number(struct vm *vm, struct xact *xact, struct bloc
 /* REMOVE [operator] A,[B],[C],[D],[E],[F]
  * With C, a number; with none of B to E, the active transaction; else members, in joining order.
  * Errors: a forbidden mix of operands. */
-struct block *block_remove(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_REMOVE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
 
@@ -166,7 +166,7 @@ struct block *block_remove(struct vm *vm, struct xact *xact, struct block *block
 
 /* SCAN [operator] A,[B],[C],[D],[E],[F]
  * Errors: C without B; only one of D and E. */
-struct block *block_scan(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SCAN(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     const struct group *group = term_entity(vm, &terms[A], ROLE_GROUP);
@@ -186,21 +186,17 @@ struct block *block_scan(struct vm *vm, struct xact *xact, struct block *block)
 static void alter(struct vm *vm, struct xact *member, struct term *attribute, struct value value)
 {
     const struct parameter *parameter = member_parameter(vm, attribute, member);
-    struct chain *chain = chain_holding(vm, member);
 
     if (parameter)
         parameter_write(vm, member, parameter, value);
     else
         member->priority = xact_checked_priority(vm, to_integer(vm, value));
-    if (vm->traits->scans && (member->place == PLACE_DELAY || member->place == PLACE_PENDING))
-        scan_resort(vm, member, chain);
-    else if (chain && chain->index)
-        chain_index_reweigh(vm, chain, xact_index(vm, member));
+    waiter_changed(vm, member);
 }
 
 /* ALTER [operator] A,[B],C,D,[E],[F],[G]
  * A new priority reorders no chain.  Errors: a forbidden mix of operands. */
-struct block *block_alter(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ALTER(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     const struct group *group = term_entity(vm, &terms[A], ROLE_GROUP);

@@ -1,92 +1,34 @@
-#include <inttypes.h>
-
-#include "vm/engine/blocks/blocks.h"
-#include "vm/model/queue.h"
-#include "vm/model/resources.h"
-#include "vm/state/xact.h"
-
-static struct block *capture(struct vm *vm, struct xact *xact, struct block *block,
-                             struct facility *facility, bool by_preempt)
-{
-    facility_check_new_owner(vm, xact);
-    facility_capture(vm, facility, xact_ref_of(vm, xact), by_preempt);
-    entity_changed(vm, &facility->entity);
-    return pass(vm, xact, block);
-}
-
-static struct block *wait_for(struct vm *vm, struct xact *xact, struct facility *facility,
-                              enum place place)
-{
-    if (UNLIKELY(xact->owned == MOST_OWNED)) /* handing over is then an error */
-        scheduler_end_plainness(vm);
-    if (refuse_entry(vm, xact, &facility->entity))
-        wait_on_chain(vm, xact, place, &facility->entity,
-                      place == PLACE_DELAY ? &facility->delay : &facility->pending);
-    return NULL;
-}
-
-static void check_no_claim(struct vm *vm, const struct xact *xact, const struct facility *facility)
-{
-    bool owns =
-        facility->owner == xact_index(vm, xact) && !facility_is_owned_on_record(vm, facility);
-
-    if (owns || (xact->flags & XACT_PREEMPTED &&
-                 membership_find(vm, xact, MEMBER_OF_INTERRUPT, &facility->entity)))
-        fault(vm, "cannot take %s: this transaction %s", entity_phrase(vm, &facility->entity).text,
-              owns ? "already owns it" : "is preempted from it");
-}
+/* The blocks of facilities, storages, queues and tables. */
+#include "vm/engine/blocks/steps.h"
 
 /* SEIZE A
  * Waits: on the delay chain, while the facility is owned or unavailable.
  * Errors: the transaction owns it, or is preempted from it. */
-struct block *block_seize(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SEIZE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct facility *facility = term_entity(vm, &block->terms[A], ROLE_FACILITY);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (xact_has_claims(xact))
-        check_no_claim(vm, xact, facility);
-    if (facility_is_free(facility))
-        return capture(vm, xact, block, facility, false);
-    return wait_for(vm, xact, facility, PLACE_DELAY);
+    return mover_next(&mover, do_seize(vm, &mover, FORM_GENERAL, facility));
 }
 
-static void release_claim(struct vm *vm, const struct xact *xact, struct facility *facility)
-{
-    uint32_t claim = membership_find(vm, xact, MEMBER_OF_INTERRUPT, &facility->entity);
-
-    if (claim)
-        facility_end_claim(vm, claim);
-    else if (facility_removal(vm, facility, xact))
-        return;
-    else if (facility->owner)
-        fault(vm,
-              "cannot give up %s: this transaction does not own it; transaction %" PRId64 " does",
-              entity_phrase(vm, &facility->entity).text, xact_at(vm, facility->owner)->number);
-    else
-        fault(vm, "cannot give up %s: it is idle, so this transaction does not own it",
-              entity_phrase(vm, &facility->entity).text);
-}
-
-/* RELEASE A, RETURN A
+/* RELEASE A
  * The facility passes to the next claimant at once. One preempted from it drops its claim.
  * Waits: never.  Errors: the transaction neither owns it, nor is preempted from it, nor is an
  * owner that FUNAVAIL has removed. */
-struct block *block_release(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_RELEASE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct facility *facility = term_entity(vm, &block->terms[A], ROLE_FACILITY);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (facility->owner == xact_index(vm, xact)) {
-        facility_vacate(vm, facility, xact);
-        facility_hand_over(vm, facility);
-    } else {
-        release_claim(vm, xact, facility);
-    }
+    return mover_next(&mover, do_release(vm, &mover, FORM_GENERAL, facility, NULL));
+}
 
-    uint32_t removal = facility_removal(vm, facility, xact);
-    if (removal)
-        membership_end(vm, removal);
-    entity_changed(vm, &facility->entity);
-    return pass(vm, xact, block);
+/* RETURN A
+ * As RELEASE. */
+struct block *block_RETURN(struct vm *vm, struct xact *xact, struct block *block)
+{
+    return block_RELEASE(vm, xact, block);
 }
 
 /* Null if the operand is omitted. */
@@ -126,21 +68,21 @@ static void disturb_owner(struct vm *vm, struct facility *facility, struct term 
         displace(vm, owner, exit);
 }
 
-/* GPSS/H has no such chains of its own, and uses ours as scan.c needs them. */
-static struct block *wait_to_preempt(struct vm *vm, struct xact *xact, struct facility *facility,
-                                     bool by_priority)
+static void wait_to_preempt(struct vm *vm, struct xact *xact, struct facility *facility,
+                            bool by_priority)
 {
-    if (!vm->traits->scans)
-        return wait_for(vm, xact, facility,
-                        by_priority || facility->unavailable ? PLACE_DELAY : PLACE_PENDING);
-    if (by_priority)
-        return wait_for(vm, xact, facility, PLACE_PENDING);
-    if (refuse_entry(vm, xact, &facility->entity)) {
+    enum place place = place_to_await_preemption(vm, facility, by_priority);
+
+    if (!refuse_entry(vm, xact, &facility->entity))
+        return;
+    if (place == PLACE_RETRY) {
         retry_forget(vm);
         retry_record(vm, &facility->entity);
         retry_sleep(vm, xact);
+    } else {
+        wait_on_chain(vm, xact_ref_of(vm, xact), FORM_GENERAL, place, &facility->entity,
+                      place == PLACE_DELAY ? &facility->delay : &facility->pending);
     }
-    return NULL;
 }
 
 static bool can_preempt(const struct vm *vm, const struct xact *xact,
@@ -156,7 +98,7 @@ static bool can_preempt(const struct vm *vm, const struct xact *xact,
  * Waits: on the delay chain if the facility is unavailable, or with PR if the owner's priority is
  * not lower; without PR, on the pending chain if someone is preempted from it already.
  * Errors: as SEIZE; RE without C. */
-struct block *block_preempt(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_PREEMPT(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     struct facility *facility = term_entity(vm, &terms[A], ROLE_FACILITY);
@@ -164,13 +106,18 @@ struct block *block_preempt(struct vm *vm, struct xact *xact, struct block *bloc
 
     require_exit(vm, terms, E, C);
     if (xact_has_claims(xact))
-        check_no_claim(vm, xact, facility);
-    if (!can_preempt(vm, xact, facility, by_priority))
-        return wait_to_preempt(vm, xact, facility, by_priority);
+        facility_check_no_claim(vm, xact, facility);
+    if (!can_preempt(vm, xact, facility, by_priority)) {
+        wait_to_preempt(vm, xact, facility, by_priority);
+        return NULL;
+    }
     retry_leave(vm, xact);
     if (facility->owner)
         disturb_owner(vm, facility, terms, false);
-    return capture(vm, xact, block, facility, true);
+    facility_check_new_owner(vm, xact);
+    facility_capture(vm, facility, xact_ref_of(vm, xact), true);
+    entity_changed(vm, &facility->entity);
+    return pass(vm, xact, block);
 }
 
 static void let_waiters_continue(struct vm *vm, struct facility *facility, bool continues)
@@ -187,7 +134,7 @@ static void let_waiters_continue(struct vm *vm, struct facility *facility, bool 
 
 /* FAVAIL A
  * An idle facility passes to its next claimant at once. */
-struct block *block_favail(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_FAVAIL(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct facility *facility = term_entity(vm, &block->terms[A], ROLE_FACILITY);
 
@@ -203,8 +150,7 @@ struct block *block_favail(struct vm *vm, struct xact *xact, struct block *block
         facility_reopen(vm, facility);
     } else {
         facility_clear_record(vm, facility);
-        if (vm->traits->scans)
-            scan_offer(vm, &facility->entity);
+        facility_offer(vm, facility);
     }
     entity_changed(vm, &facility->entity);
     return pass(vm, xact, block);
@@ -241,7 +187,7 @@ static void disturb_waiters(struct vm *vm, struct facility *facility, struct ter
  * B, C and D treat the owner; E and F those preempted before; G and H those waiting. RE ends their
  * claims, CO lets them use the facility all the same, and the blocks are where they are sent.
  * Waits: never.  Errors: RE in B without C, or in G without H; H without RE. */
-struct block *block_funavail(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_FUNAVAIL(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     struct facility *facility = term_entity(vm, &terms[A], ROLE_FACILITY);
@@ -271,38 +217,24 @@ struct block *block_funavail(struct vm *vm, struct xact *xact, struct block *blo
  * A newcomer that fits enters even while larger requests wait.
  * Waits: on the delay chain, while the storage is unavailable or has too little room.
  * Errors: the storage is not defined; B is negative, or above the capacity. */
-struct block *block_enter(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ENTER(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct storage *storage = term_entity(vm, &block->terms[A], ROLE_STORAGE);
     int64_t units = term_units(vm, &block->terms[B]);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (storage_admits(storage, units)) {
-        level_raise(vm, &storage->level, units);
-        entity_changed(vm, &storage->entity);
-        return pass(vm, xact, block);
-    }
-    if (units > storage->capacity)
-        fault(vm, "cannot ENTER %s with %" PRId64 " units: its capacity is %" PRId64,
-              entity_phrase(vm, &storage->entity).text, units, storage->capacity);
-    if (refuse_entry(vm, xact, &storage->entity)) {
-        if (units != 1)
-            record_for_writing(vm, xact)->extra_demand = units - 1;
-        wait_on_chain(vm, xact, PLACE_DELAY, &storage->entity, &storage->delay);
-    }
-    return NULL;
+    return mover_next(&mover, do_enter(vm, &mover, FORM_GENERAL, storage, units));
 }
 
 /* LEAVE A,[B]
  * Each waiter that now fits enters at once.  Errors: B is negative, or more than is in use. */
-struct block *block_leave(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_LEAVE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct storage *storage = term_entity(vm, &block->terms[A], ROLE_STORAGE);
     int64_t units = term_units(vm, &block->terms[B]);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (UNLIKELY(units > storage->level.content))
-        fault_shortage(vm, "LEAVE", &storage->entity, units, storage->level.content);
-    storage_take_back(vm, storage, units);
-    return pass(vm, xact, block);
+    return mover_next(&mover, do_leave(vm, &mover, FORM_GENERAL, storage, units));
 }
 
 static struct block *set_availability(struct vm *vm, struct xact *xact, struct block *block,
@@ -312,20 +244,19 @@ static struct block *set_availability(struct vm *vm, struct xact *xact, struct b
 
     storage->unavailable = !available;
     storage_serve(vm, storage, 0);
-    entity_changed(vm, &storage->entity);
     return pass(vm, xact, block);
 }
 
 /* SAVAIL A
  * Each waiter that fits enters at once. */
-struct block *block_savail(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SAVAIL(struct vm *vm, struct xact *xact, struct block *block)
 {
     return set_availability(vm, xact, block, true);
 }
 
 /* SUNAVAIL A
  * Those inside stay, and may LEAVE. */
-struct block *block_sunavail(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SUNAVAIL(struct vm *vm, struct xact *xact, struct block *block)
 {
     return set_availability(vm, xact, block, false);
 }
@@ -334,30 +265,29 @@ struct block *block_sunavail(struct vm *vm, struct xact *xact, struct block *blo
 
 /* QUEUE A,[B]
  * Errors: B is negative. */
-struct block *block_queue(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_QUEUE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct queue *queue = term_entity(vm, &block->terms[A], ROLE_QUEUE);
+    int64_t units = term_units(vm, &block->terms[B]);
+    struct mover mover = mover_at(vm, xact, block);
 
-    queue_join(vm, queue, xact, term_units(vm, &block->terms[B]));
-    return pass(vm, xact, block);
+    return mover_next(&mover, do_queue(vm, &mover, FORM_GENERAL, queue, units));
 }
 
 /* DEPART A,[B]
  * Feeds the queue's Q-tables.  Errors: B is negative, or more than the queue holds. */
-struct block *block_depart(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_DEPART(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct queue *queue = term_entity(vm, &block->terms[A], ROLE_QUEUE);
     int64_t units = term_units(vm, &block->terms[B]);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (UNLIKELY(units > queue->level.content))
-        fault_shortage(vm, "DEPART", &queue->entity, units, queue->level.content);
-    queue_leave(vm, queue, xact, units);
-    return pass(vm, xact, block);
+    return mover_next(&mover, do_depart(vm, &mover, FORM_GENERAL, queue, units));
 }
 
 /* TABULATE A,[B]
  * Errors: the table is not defined, or has no argument of its own; B is not positive. */
-struct block *block_tabulate(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_TABULATE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct table *table = term_entity(vm, &block->terms[A], ROLE_TABLE);
     int64_t weight = term_count(vm, &block->terms[B], 1, 1, "the weight");

@@ -1,5 +1,5 @@
-#include "vm/engine/blocks/blocks.h"
 #include "vm/engine/blocks/files.h"
+#include "vm/engine/blocks/steps.h"
 #include "vm/model/function.h"
 #include "vm/state/xact.h"
 
@@ -88,7 +88,7 @@ void generate_prime_all(struct vm *vm)
 /* GENERATE [A],[B],[C],[D],[E]
  * Admits the transaction that it made, and at once plans the next.
  * Waits: never.  Errors: any other transaction enters; the interval is negative. */
-struct block *block_generate(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_GENERATE(struct vm *vm, struct xact *xact, struct block *block)
 {
     if (xact->block)
         fault(vm, "a transaction cannot enter a GENERATE block; end the blocks above it with a "
@@ -100,40 +100,25 @@ struct block *block_generate(struct vm *vm, struct xact *xact, struct block *blo
     return block + 1;
 }
 
-static struct block *hold_while_preempted(struct vm *vm, struct xact *xact)
-{
-    uint32_t claim = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
-
-    if (refuse_entry(vm, xact, vm->entities.at[membership_at(vm, claim)->entity]))
-        xact->place = PLACE_HELD;
-    return NULL;
-}
-
 /* ADVANCE [A],[B]
  * Puts the transaction on the future chain, unless the delay is zero.
  * Waits: before entering, while it is preempted.  Errors: the delay is negative. */
-struct block *block_advance(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ADVANCE(struct vm *vm, struct xact *xact, struct block *block)
 {
     double delay = draw_delay(vm, block->terms);
+    struct mover mover = mover_at(vm, xact, block);
 
-    if (delay <= 0)
-        return pass(vm, xact, block);
-    if (UNLIKELY(xact->flags & XACT_PREEMPTED))
-        return hold_while_preempted(vm, xact);
-    enter_to_stay(vm, xact, block);
-    events_schedule(vm, xact_ref_of(vm, xact), vm->clock + delay);
-    return NULL;
+    return mover_next(&mover, do_advance(vm, &mover, FORM_GENERAL, delay));
 }
 
 /* TERMINATE [A]
  * Errors: as xact_check_destructible; A is negative. */
-struct block *block_terminate(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_TERMINATE(struct vm *vm, struct xact *xact, struct block *block)
 {
     int64_t count = term_count(vm, &block->terms[A], 0, 0, "the termination decrement");
+    struct mover mover = mover_at(vm, xact, block);
 
-    enter_and_destroy(vm, xact, block);
-    if (__builtin_sub_overflow(vm->run.termination_count, count, &vm->run.termination_count))
-        vm->run.termination_count = INT64_MIN;
+    do_terminate(vm, &mover, FORM_GENERAL, count);
     if (vm->run.termination_count <= 0)
         scheduler_interrupt(vm);
     return NULL;
@@ -146,71 +131,12 @@ static struct block *past_the_end(struct vm *vm, struct xact *xact, struct block
     fault(vm, "the transaction runs off the end of the model, as no block follows this one");
 }
 
-block_handler *const block_handlers[COMMAND_STORAGE] = {
+block_handler *const block_handlers[BLOCK_CODE_COUNT] = {
     [0] = past_the_end,
-    [BLOCK_GENERATE] = block_generate,
-    [BLOCK_ADVANCE] = block_advance,
-    [BLOCK_TERMINATE] = block_terminate,
-    [BLOCK_ASSIGN] = block_assign,
-    [BLOCK_INDEX] = block_index,
-    [BLOCK_MARK] = block_mark,
-    [BLOCK_PRIORITY] = block_priority,
-    [BLOCK_BUFFER] = block_buffer,
-    [BLOCK_TRANSFER] = block_transfer,
-    [BLOCK_TEST] = block_test,
-    [BLOCK_GATE] = block_gate,
-    [BLOCK_LOOP] = block_loop,
-    [BLOCK_EXECUTE] = block_execute,
-    [BLOCK_DISPLACE] = block_displace,
-    [BLOCK_SEIZE] = block_seize,
-    [BLOCK_RELEASE] = block_release,
-    [BLOCK_PREEMPT] = block_preempt,
-    [BLOCK_RETURN] = block_release,
-    [BLOCK_FAVAIL] = block_favail,
-    [BLOCK_FUNAVAIL] = block_funavail,
-    [BLOCK_ENTER] = block_enter,
-    [BLOCK_LEAVE] = block_leave,
-    [BLOCK_SAVAIL] = block_savail,
-    [BLOCK_SUNAVAIL] = block_sunavail,
-    [BLOCK_QUEUE] = block_queue,
-    [BLOCK_DEPART] = block_depart,
-    [BLOCK_TABULATE] = block_tabulate,
-    [BLOCK_SAVEVALUE] = block_savevalue,
-    [BLOCK_MSAVEVALUE] = block_msavevalue,
-    [BLOCK_LOGIC] = block_logic,
-    [BLOCK_COUNT] = block_count,
-    [BLOCK_SELECT] = block_select,
-    [BLOCK_SPLIT] = block_split,
-    [BLOCK_ASSEMBLE] = block_assemble,
-    [BLOCK_GATHER] = block_gather,
-    [BLOCK_MATCH] = block_match,
-    [BLOCK_ADOPT] = block_adopt,
-    [BLOCK_LINK] = block_link,
-    [BLOCK_UNLINK] = block_unlink,
-    [BLOCK_JOIN] = block_join,
-    [BLOCK_REMOVE] = block_remove,
-    [BLOCK_EXAMINE] = block_examine,
-    [BLOCK_SCAN] = block_scan,
-    [BLOCK_ALTER] = block_alter,
-    [BLOCK_PLUS] = block_plus,
-    [BLOCK_INTEGRATION] = block_integration,
-    [BLOCK_TRACE] = block_trace,
-    [BLOCK_UNTRACE] = block_untrace,
-    [BLOCK_OPEN] = block_open,
-    [BLOCK_READ] = block_read,
-    [BLOCK_WRITE] = block_write,
-    [BLOCK_SEEK] = block_seek,
-    [BLOCK_CLOSE] = block_close,
-    [BLOCK_BPUTPIC] = block_bputpic,
-    [BLOCK_BGETLIST] = block_bgetlist,
+#define STATEMENT(name, code, ...) [code] = block_##name,
+#include "common/program/blocks.def"
+#undef STATEMENT
 };
-
-static bool changes_status(enum verb verb)
-{
-    return (verb >= BLOCK_SEIZE && verb <= BLOCK_SUNAVAIL) ||
-           (verb >= BLOCK_SPLIT && verb <= BLOCK_MATCH) || verb == BLOCK_PRIORITY ||
-           verb == BLOCK_BUFFER || verb == BLOCK_UNLINK || verb == BLOCK_LOGIC;
-}
 
 bool scan_may_hold_back(const struct vm *vm, const struct block *block)
 {
@@ -218,9 +144,9 @@ bool scan_may_hold_back(const struct vm *vm, const struct block *block)
 
     if (!vm->traits->generate_holds_back || block->verb != BLOCK_GENERATE)
         return false;
-    if (next->verb == BLOCK_TEST || next->verb == BLOCK_GATE)
-        return !term_is_given(&next->terms[next->verb == BLOCK_TEST ? C : B]);
-    return next->verb == BLOCK_SEIZE || next->verb == BLOCK_PREEMPT || next->verb == BLOCK_ENTER;
+    if (verb_table[next->verb].wait == WAITS_FOR_CONDITION)
+        return !term_is_given(&next->terms[verb_operand_count(next->verb) - 1]);
+    return verb_table[next->verb].wait == WAITS_FOR_ENTITY;
 }
 
 struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *block)
@@ -233,7 +159,7 @@ struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *blo
     struct block *next = block_run(vm, xact, block);
     if (vm_block_entries(vm) == entries)
         return next;
-    vm->scan.restarts |= changes_status(vm->block->verb);
+    vm->scan.restarts |= verb_table[vm->block->verb].changes_status;
     if (UNLIKELY(from->is_held_back) && from != block)
         generate_resume(vm, from);
     return next;

@@ -7,7 +7,7 @@
 
 /* ASSIGN A[+|-],B,[C]
  * With + or -, a missing parameter starts from 0. C names a function that multiplies B. */
-struct block *block_assign(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_ASSIGN(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     const struct parameter *parameter = term_parameter(vm, &terms[A]);
@@ -26,7 +26,7 @@ struct block *block_assign(struct vm *vm, struct xact *xact, struct block *block
 
 /* INDEX A,B
  * Errors: parameter A is missing. */
-struct block *block_index(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_INDEX(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct value base = parameter_read(vm, xact, term_parameter(vm, &block->terms[A]));
     struct value sum = accumulate(vm, KEYWORD_ADD, base, term_value(vm, &block->terms[B]));
@@ -36,7 +36,7 @@ struct block *block_index(struct vm *vm, struct xact *xact, struct block *block)
 }
 
 /* MARK [A] */
-struct block *block_mark(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_MARK(struct vm *vm, struct xact *xact, struct block *block)
 {
     const struct parameter *parameter = term_parameter_or_null(vm, &block->terms[A]);
 
@@ -49,27 +49,23 @@ struct block *block_mark(struct vm *vm, struct xact *xact, struct block *block)
 
 /* BUFFER
  * Puts the transaction on the current chain, behind its peers; in GPSS/H, where it stood. */
-struct block *block_buffer(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_BUFFER(struct vm *vm, struct xact *xact, struct block *block)
 {
     enter_to_stay(vm, xact, block);
-    if (vm->traits->scans)
-        scan_pause(vm, xact);
-    else
-        events_join_current(vm, xact_ref_of(vm, xact), BEHIND_PEERS);
+    xact_step_aside(vm, xact);
     return NULL;
 }
 
 /* PRIORITY A,[BU]
  * The transaction stays ahead of its new peers, unless B is BU. */
-struct block *block_priority(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_PRIORITY(struct vm *vm, struct xact *xact, struct block *block)
 {
     int32_t before = xact->priority;
 
     xact->priority = xact_checked_priority(vm, term_integer(vm, &block->terms[A]));
-    if (vm->traits->scans)
-        scan_reprioritise(vm, xact, xact->priority < before);
+    xact_reprioritise(vm, xact, xact->priority < before);
     if (block->terms[B].keyword == KEYWORD_BU)
-        return block_buffer(vm, xact, block);
+        return block_BUFFER(vm, xact, block);
     events_check_outranked(vm);
     return pass(vm, xact, block);
 }
@@ -77,7 +73,7 @@ struct block *block_priority(struct vm *vm, struct xact *xact, struct block *blo
 /* Blocks that store values. None waits. */
 
 /* SAVEVALUE A[+|-],B */
-struct block *block_savevalue(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SAVEVALUE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct savevalue *savevalue = term_entity(vm, &block->terms[A], ROLE_SAVEVALUE);
     struct value value = term_value(vm, &block->terms[B]);
@@ -89,7 +85,7 @@ struct block *block_savevalue(struct vm *vm, struct xact *xact, struct block *bl
 
 /* MSAVEVALUE A[+|-],B,C,D
  * Errors: the matrix is not defined, or has no such element. */
-struct block *block_msavevalue(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_MSAVEVALUE(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct term *terms = block->terms;
     struct matrix *matrix = term_entity(vm, &terms[A], ROLE_MATRIX);
@@ -104,7 +100,7 @@ struct block *block_msavevalue(struct vm *vm, struct xact *xact, struct block *b
 }
 
 /* LOGIC S|R|I A */
-struct block *block_logic(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_LOGIC(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct logic_switch *logic_switch = term_entity(vm, &block->terms[A], ROLE_SWITCH);
 
@@ -117,7 +113,7 @@ struct block *block_logic(struct vm *vm, struct xact *xact, struct block *block)
 /* Blocks that compute or trace. None waits. */
 
 /* PLUS A,[B] */
-struct block *block_plus(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_PLUS(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct value value = term_value(vm, &block->terms[A]);
 
@@ -132,14 +128,14 @@ struct block *block_plus(struct vm *vm, struct xact *xact, struct block *block)
 
 /* TRACE
  * From the next block on, each entry gets a line in the journal. */
-struct block *block_trace(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_TRACE(struct vm *vm, struct xact *xact, struct block *block)
 {
     xact->flags |= XACT_TRACED;
     return pass(vm, xact, block);
 }
 
 /* UNTRACE */
-struct block *block_untrace(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_UNTRACE(struct vm *vm, struct xact *xact, struct block *block)
 {
     xact_clear_flag(xact, XACT_TRACED);
     return pass(vm, xact, block);
@@ -179,7 +175,7 @@ static ALWAYS_INLINE struct search read_operands(struct vm *vm, struct block *bl
 }
 
 /* COUNT condition A,B,C,[D],[E] */
-struct block *block_count(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_COUNT(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct value reference = integer_value(0);
     struct search search = read_operands(vm, block, &reference);
@@ -192,7 +188,7 @@ struct block *block_count(struct vm *vm, struct xact *xact, struct block *block)
 
 /* SELECT condition A,B,C,[D],[E],[F]
  * If none qualifies, the parameter becomes 0; or with F stays as it is. */
-struct block *block_select(struct vm *vm, struct xact *xact, struct block *block)
+struct block *block_SELECT(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct value reference = integer_value(0);
     struct search search = read_operands(vm, block, &reference);

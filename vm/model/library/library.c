@@ -68,23 +68,27 @@ struct value library_draw(struct vm *vm, struct stream *stream, enum library_cod
 struct value library_call(struct vm *vm, enum library_code code, const struct value *arguments,
                           unsigned count)
 {
-    if (library_is_mathematical(code))
+    double reals[MOST_DRAW_ARGUMENTS];
+
+    switch (library_table[code].family) {
+    case FAMILY_MATHEMATICS:
         return checked_real(vm, mathematics(vm, code, to_real(vm, arguments[0])));
-    if (library_is_textual(code))
+    case FAMILY_DISTRIBUTION:
+        return library_draw(vm, library_draw_arguments(vm, code, arguments, count, reals), code,
+                            reals);
+    case FAMILY_TEXT:
         return text_call(vm, code, arguments, count);
-    if (library_is_query(code))
+    case FAMILY_QUERY:
         return query_call(vm, code, arguments);
-    if (library_is_for_data_streams(code))
+    case FAMILY_DATA_STREAM:
         return data_stream_call(vm, code, arguments);
-    if (code == LIBRARY_DIVIDE)
-        return typed_quotient(vm, arguments[0], arguments[1]);
-    if (code == LIBRARY_ANOVA)
-        return anova_call(vm, arguments);
+    case FAMILY_OTHER:
+        break;
+    }
     if (code == LIBRARY_EXIT)
         fault_exit(vm);
-
-    double reals[MOST_DRAW_ARGUMENTS];
-    return library_draw(vm, library_draw_arguments(vm, code, arguments, count, reals), code, reals);
+    return code == LIBRARY_ANOVA ? anova_call(vm, arguments)
+                                 : typed_quotient(vm, arguments[0], arguments[1]);
 }
 
 struct value query_call(struct vm *vm, enum library_code code, const struct value *arguments)

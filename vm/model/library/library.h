@@ -8,12 +8,6 @@
 struct value library_call(struct vm *vm, enum library_code code, const struct value *arguments,
                           unsigned count);
 
-/* These take one number, and depend on nothing else. */
-static inline bool library_is_mathematical(unsigned code)
-{
-    return code <= LIBRARY_ATN || code == LIBRARY_ARCSINE || code == LIBRARY_ARCCOSINE;
-}
-
 /* Checks a distribution's arguments. Returns the stream, and the others as reals. */
 struct stream *library_draw_arguments(struct vm *vm, enum library_code distribution,
                                       const struct value *arguments, unsigned count,
@@ -23,21 +17,11 @@ struct value library_draw(struct vm *vm, struct stream *stream, enum library_cod
 
 /* The QueryXN procedures, which read any transaction by its number. */
 
-static inline bool library_is_query(unsigned code)
-{
-    return code >= LIBRARY_QUERYXNEXIST && code <= LIBRARY_QUERYXNM1;
-}
-
 /* Errors: there is no such transaction (but for QueryXNExist), or no such parameter. */
 struct value query_call(struct vm *vm, enum library_code code, const struct value *arguments);
 
 /* The string procedures. Positions and lengths count the characters of UTF-8 text; a byte that
  * is not UTF-8 is one character. */
-
-static inline bool library_is_textual(unsigned code)
-{
-    return code >= LIBRARY_ALIGN && code <= LIBRARY_WORD;
-}
 
 /* The arguments must be on the VM's stack, where a collection spares them. */
 struct value text_call(struct vm *vm, enum library_code code, const struct value *arguments,
@@ -52,11 +36,6 @@ struct value text_call(struct vm *vm, enum library_code code, const struct value
 struct value anova_call(struct vm *vm, const struct value *arguments);
 
 /* The library's Open, Close, Read, Write and Seek. */
-
-static inline bool library_is_for_data_streams(unsigned code)
-{
-    return code >= LIBRARY_OPEN && code <= LIBRARY_SEEK;
-}
 
 struct value data_stream_call(struct vm *vm, enum library_code code, const struct value *arguments);
 
