@@ -19,7 +19,7 @@ struct stop_condition halting_condition(struct vm *vm, struct term *terms)
     return given;
 }
 
-void command_stop(struct vm *vm, const struct statement *command, struct term *terms)
+void command_STOP(struct vm *vm, const struct statement *command, struct term *terms)
 {
     struct stop_condition given = halting_condition(vm, terms);
     bool removes = terms[C].keyword == KEYWORD_OFF;
@@ -38,7 +38,7 @@ void command_stop(struct vm *vm, const struct statement *command, struct term *t
         vector_push(&vm->memory, &vm->run.stops, given);
 }
 
-void command_step(struct vm *vm, const struct statement *command, struct term *terms)
+void command_STEP(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t entries = term_count(vm, &terms[A], 0, 1, "the number of block entries");
 
@@ -48,7 +48,7 @@ void command_step(struct vm *vm, const struct statement *command, struct term *t
     vm->run.state = RUN_STEPPING;
 }
 
-void command_continue(struct vm *vm, const struct statement *command, struct term *terms)
+void command_CONTINUE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     (void)terms;
@@ -60,7 +60,7 @@ void command_continue(struct vm *vm, const struct statement *command, struct ter
     vm->run.state = RUN_COUNTING;
 }
 
-void command_halt(struct vm *vm, const struct statement *command, struct term *terms)
+void command_HALT(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
     (void)terms;
@@ -84,47 +84,22 @@ void halting_recover(struct vm *vm)
     vm->block = NULL;
     vm->nesting = 0;
     vm->recording = vm->is_trying = vm->run.is_exiting = false;
-    command_halt(vm, NULL, NULL);
+    command_HALT(vm, NULL, NULL);
 }
 
 static bool needs_place_in_model(const struct block *block)
 {
     enum keyword mode = block->terms[A].keyword;
 
-    return verb_has_meetings(block->verb) || block->verb == BLOCK_EXECUTE || mode == KEYWORD_BOTH ||
+    return verb_table[block->verb].as_command == AS_COMMAND_NEEDS_PLACE || mode == KEYWORD_BOTH ||
            mode == KEYWORD_ALL;
 }
 
 /* Whether the block means something with no transaction to carry the result. */
 static bool acts_on_model(const struct block *block)
 {
-    switch (block->verb) {
-    case BLOCK_SAVEVALUE:
-    case BLOCK_MSAVEVALUE:
-    case BLOCK_LOGIC:
-    case BLOCK_FAVAIL:
-    case BLOCK_FUNAVAIL:
-    case BLOCK_SAVAIL:
-    case BLOCK_SUNAVAIL:
-    case BLOCK_ENTER:
-    case BLOCK_LEAVE:
-    case BLOCK_QUEUE:
-    case BLOCK_DEPART:
-    case BLOCK_TABULATE:
-    case BLOCK_UNLINK:
-    case BLOCK_DISPLACE:
-    case BLOCK_REMOVE:
-    case BLOCK_ALTER:
-    case BLOCK_PLUS:
-    case BLOCK_INTEGRATION:
-    case BLOCK_OPEN:
-    case BLOCK_WRITE:
-    case BLOCK_SEEK:
-    case BLOCK_CLOSE:
-        return true;
-    default:
-        return block->verb == BLOCK_JOIN && term_is_given(&block->terms[B]);
-    }
+    return verb_table[block->verb].as_command != AS_COMMAND_NEEDS_XACT ||
+           (block->verb == BLOCK_JOIN && term_is_given(&block->terms[B]));
 }
 
 /* The block takes the number before the transaction's next, so "the next block" is its own. */
@@ -173,11 +148,6 @@ void one_shot_dismiss(struct vm *vm)
     vm->active = vm->subject = NULL;
 }
 
-static bool only_sets_values(enum verb verb)
-{
-    return verb == BLOCK_SAVEVALUE || verb == BLOCK_MSAVEVALUE || verb == BLOCK_LOGIC;
-}
-
 void one_shot_run(struct vm *vm, const struct statement *statement)
 {
     struct term terms[MAX_OPERANDS] = { 0 };
@@ -186,7 +156,8 @@ void one_shot_run(struct vm *vm, const struct statement *statement)
     *block = (struct block){ 0 };
     load_block(vm, block, statement, terms);
     vm->block = block;
-    vm->series.history.conserves_flow &= only_sets_values(block->verb);
+    vm->series.history.conserves_flow &=
+        verb_table[block->verb].as_command == AS_COMMAND_SETS_VALUES;
     if (needs_place_in_model(block))
         fault(vm, "this %s cannot be given as a command", verb_table[block->verb].name);
     if (vm->active)

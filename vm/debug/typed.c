@@ -68,7 +68,7 @@ static void try_stop(struct vm *vm, struct trial *trial)
     trial->stop = (struct gpssvm_stop){ given.xact, given.block };
     trial->then = terms[C].keyword == KEYWORD_OFF ? THEN_REMOVE_STOPS : THEN_ADD_STOP;
     if (trial->then == THEN_REMOVE_STOPS)
-        command_stop(vm, &command, terms);
+        command_STOP(vm, &command, terms);
     trial->changes_run = vm->run.stops.count != stops;
 }
 

@@ -93,14 +93,20 @@ static ALWAYS_INLINE struct block *run_handler(struct vm *vm, struct xact *xact,
 
 static void label_blocks(struct vm *vm, uint32_t first, uint32_t last, const void *const *labels)
 {
-    for (struct block *block = &vm->blocks[first]; block <= &vm->blocks[last]; block++)
-        block->label = labels[vm->has_fusions ? route_with_followers(block) : block->route];
+    bool may_fuse = run_is_simple(vm);
+
+    for (struct block *block = &vm->blocks[first]; block <= &vm->blocks[last]; block++) {
+        enum route route = may_fuse ? route_with_followers(block) : block->route;
+
+        vm->has_fusions |= route != block->route;
+        block->label = labels[route];
+    }
 }
 
 static NO_INLINE void label_all_blocks(struct vm *vm, const void *const *labels)
 {
     vm->has_labels = true;
-    vm->has_fusions = run_is_simple(vm);
+    vm->has_fusions = false;
     label_blocks(vm, 0, vm_block_count(vm) + 1, labels);
 }
 
@@ -119,7 +125,7 @@ static NO_INLINE void decide(struct vm *vm, struct block *block, const void *con
 }
 
 /* A handler works on the VM and not on the mover, so this copies the one to the other and back. */
-static ALWAYS_INLINE enum outcome take_general(struct vm *vm, struct mover *mover,
+static ALWAYS_INLINE enum outcome take_general(struct vm *vm, struct mover *mover, bool may_decide,
                                                const void *const *labels)
 {
     struct block *block = mover->block;
@@ -128,7 +134,7 @@ static ALWAYS_INLINE enum outcome take_general(struct vm *vm, struct mover *move
     vm->block = block;
     vm->fuel = mover->fuel;
     mover->block = run_handler(vm, mover->xact.at, block);
-    if (UNLIKELY(block->route == ROUTE_UNDECIDED))
+    if (may_decide && block->route == ROUTE_UNDECIDED)
         decide(vm, block, labels);
     if (fusions_have_lapsed(vm))
         label_all_blocks(vm, labels);
@@ -184,7 +190,7 @@ static ALWAYS_INLINE enum outcome take_general(struct vm *vm, struct mover *move
 void burst_run(struct vm *vm)
 {
     static const void *const labels[] = {
-        [ROUTE_UNDECIDED] = &&general,
+        [ROUTE_UNDECIDED] = &&undecided,
         [ROUTE_GENERAL] = &&general,
 #define ROUTE(verb, kind, ...) [ROUTE_##verb##_##kind] = &&at_##verb##_##kind,
 #include "vm/engine/routes.def"
@@ -217,7 +223,8 @@ unfused:
 #include "vm/engine/routes.def"
 #undef ROUTE
 
-    AT_LABEL(general, take_general(vm, &mover, labels), general)
+    AT_LABEL(undecided, take_general(vm, &mover, true, labels), general)
+    AT_LABEL(general, take_general(vm, &mover, false, labels), general)
 
 stopped:
     if (UNLIKELY(vm->has_work_between_turns) ? end_turn_and_take_next(vm, &mover)
