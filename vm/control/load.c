@@ -20,7 +20,7 @@ void load_block(struct vm *vm, struct block *block, const struct statement *stat
     vm->may_trace |= block->verb == BLOCK_TRACE;
     terms_decode(vm, statement, terms, verb_operand_count(block->verb));
     vm->scan.has_priority_preempts |= block->verb == BLOCK_PREEMPT && terms[1].keyword;
-    vm->has_interruptions |=
+    vm->has.interruptions |=
         info->flow == FLOW_EXECUTES ||
         (info->operands[A].role == ROLE_FACILITY && verb_has_use(block->verb, USE_DISPLACED));
 

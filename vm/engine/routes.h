@@ -36,14 +36,11 @@ enum route {
 #undef FUSION
 };
 
-/* All that FORM_SIMPLE relies on. No route can change any of it, so the scheduler asks only at the
- * start of a burst, and after a general handler. */
+/* All that FORM_SIMPLE relies on. No route can change it, so the scheduler asks only at the start
+ * of a burst, and after a general handler. */
 static ALWAYS_INLINE bool run_is_simple(const struct vm *vm)
 {
-    return !vm->has_interruptions && !vm->keeps_block_counts && !vm->xacts.has_priorities &&
-           vm->xacts.memberships.count <= 1 && /* so nobody sleeps on a retry chain either */
-           !vm->xacts.ranks &&                 /* no chain has a search tree */
-           vm->entities.count <= MOST_OWNED;
+    return !vm->has.any;
 }
 
 /* Gives a block whose general handler has just run a route, if its operands have settled. */

@@ -26,7 +26,7 @@ static ALWAYS_INLINE void enter_block(struct vm *vm, struct xact *xact, struct b
 /* Moves a waiter into its next block, on which the entry is still to be counted. */
 static ALWAYS_INLINE void move_waiter(struct vm *vm, struct xact *waiter)
 {
-    if (UNLIKELY(vm->keeps_block_counts)) {
+    if (UNLIKELY(vm->has.block_counts)) {
         vm->resting[waiter->block]--;
         vm->resting[waiter->next_block]++;
     }

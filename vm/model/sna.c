@@ -71,12 +71,10 @@ struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
     const struct parameter *parameter = (const struct parameter *)entity;
     const struct facility *facility = (const struct facility *)entity;
     const struct storage *storage = (const struct storage *)entity;
-    const struct queue *queue = (const struct queue *)entity;
+    const struct queue *queue = (const struct queue *)entity; /* or a storage or a user chain */
     const struct table *table = (const struct table *)entity;
-    const struct level *level =
-        entity ? &queue->level : NULL; /* storages and user chains begin alike */
 
-    if (vm->recording && is_waited_for(sna))
+    if (UNLIKELY(vm->recording) && is_waited_for(sna))
         retry_record(vm, entity);
     switch (sna) {
     case SNA_AC1:
@@ -118,23 +116,23 @@ struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
     case SNA_S:
     case SNA_Q:
     case SNA_CH:
-        return integer_value(level->content);
+        return integer_value(queue->level.content);
     case SNA_SA:
     case SNA_QA:
     case SNA_CA:
-        return measure(vm, level_average_content(vm, level));
+        return measure(vm, level_average_content(vm, &queue->level));
     case SNA_SC:
     case SNA_QC:
     case SNA_CC:
-        return whole_count(vm, level->entries, level->earlier_entries);
+        return whole_count(vm, queue->level.entries, queue->level.earlier_entries);
     case SNA_SM:
     case SNA_QM:
     case SNA_CM:
-        return integer_value(level->most);
+        return integer_value(queue->level.most);
     case SNA_ST:
     case SNA_QT:
     case SNA_CT:
-        return measure(vm, level_average_time(vm, level));
+        return measure(vm, level_average_time(vm, &queue->level));
     case SNA_N:
         return whole_count(vm, vm->blocks[entity->number].entries,
                            vm->earlier_entries[entity->number]);
@@ -157,7 +155,7 @@ struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
     case SNA_R:
         return integer_value(storage_free_units(storage));
     case SNA_SR:
-        return measure(vm, ratio_or_zero(PER_THOUSAND * level_area(level, vm->clock),
+        return measure(vm, ratio_or_zero(PER_THOUSAND * level_area(&queue->level, vm->clock),
                                          storage_offered(vm, storage)));
     case SNA_SE:
         return integer_value(entity_is_in_state(vm, entity, KEYWORD_SE));

@@ -93,6 +93,7 @@ static struct rank *reserve_ranks(struct vm *vm)
 {
     struct xact_pool *pool = &vm->xacts;
 
+    vm->has.search_trees = true;
     if (pool->rank_capacity < pool->slots.count) {
         pool->ranks = vector_grow(&vm->memory, pool->ranks, &pool->rank_capacity, pool->slots.count,
                                   sizeof *pool->ranks);

@@ -52,7 +52,6 @@ struct xact_pool {
     VECTOR(struct xact) slots;
     uint32_t first_free;
     int64_t last_number;
-    bool has_priorities; /* any but 0, so far */
 
     VECTOR(uint64_t) records;
     uint32_t record_words;
@@ -169,6 +168,19 @@ struct lost_delays {
     int64_t entries; /* the block's, at the last of them */
 };
 
+/* What a simple run lacks, and fusions need not look for. No route sets any of these. */
+union complications {
+    struct {
+        bool interruptions; /* of facilities, or by EXECUTE, may occur */
+        bool block_counts;  /* they are kept up */
+        bool priorities;    /* any but 0, so far */
+        bool memberships;   /* so someone may sleep on a retry chain */
+        bool search_trees;  /* over a chain */
+        bool many_entities; /* more than one transaction can own */
+    };
+    uint64_t any;
+};
+
 struct vm {
     /* What every block touches comes first. */
     double clock;
@@ -185,8 +197,7 @@ struct vm {
     int64_t *created;       /* by block: the transactions that a GENERATE with a limit has made */
     bool has_labels;        /* the blocks' agree with their routes */
     bool has_fusions;       /* among those labels */
-    bool has_interruptions; /* of facilities, or by EXECUTE, may occur */
-    bool keeps_block_counts;
+    union complications has;
     bool has_work_between_turns; /* between transactions: block counts, or GPSS/H's scan */
     double horizon;              /* the clock moves past this only the slow way */
     uint64_t fast_until; /* before this time, as bits, the first event needs no closer look */

@@ -70,7 +70,7 @@ int32_t xact_checked_priority(struct vm *vm, int64_t priority)
 {
     if (priority < INT32_MIN || priority > INT32_MAX)
         fault(vm, "priority %" PRId64 " is not between %d and %d", priority, INT32_MIN, INT32_MAX);
-    vm->xacts.has_priorities |= priority != 0;
+    vm->has.priorities |= priority != 0;
     return (int32_t)priority;
 }
 
@@ -270,6 +270,7 @@ uint32_t membership_begin(struct vm *vm, struct xact *xact, enum membership_kind
     } else {
         vector_reserve(&vm->memory, &vm->xacts.memberships, 1);
         index = vm->xacts.memberships.count++;
+        vm->has.memberships = true;
     }
 
     uint32_t *link = &xact->memberships;

@@ -299,21 +299,21 @@ void block_counts_take(struct vm *vm);
 /* And keeps it so from now on. */
 static inline void block_counts_keep(struct vm *vm)
 {
-    if (!vm->keeps_block_counts)
+    if (!vm->has.block_counts)
         block_counts_take(vm);
-    vm->keeps_block_counts = vm->has_work_between_turns = true;
+    vm->has.block_counts = vm->has_work_between_turns = true;
 }
 
 /* A transaction has stopped in a block, or is about to move from it. */
 static ALWAYS_INLINE void block_counts_add(struct vm *vm, const struct xact *xact)
 {
-    if (UNLIKELY(vm->keeps_block_counts))
+    if (UNLIKELY(vm->has.block_counts))
         vm->resting[xact->block]++;
 }
 
 static ALWAYS_INLINE void block_counts_remove(struct vm *vm, const struct xact *xact)
 {
-    if (UNLIKELY(vm->keeps_block_counts))
+    if (UNLIKELY(vm->has.block_counts))
         vm->resting[xact->block]--;
 }
 
