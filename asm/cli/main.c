@@ -6,7 +6,7 @@
 #include "asm/cli/model_file.h"
 #include "common/base/file.h"
 #include "common/base/portable.h"
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "common/system/process.h"
 
 static bool is_standard_stream(const char *path)

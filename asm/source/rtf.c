@@ -4,7 +4,7 @@
 
 #include "asm/source/source.h"
 #include "asm/state/character.h"
-#include "common/system/encoding.h"
+#include "common/system/machine.h"
 
 enum {
     FONT_COUNT = 65536, /* Word numbers some from 31500 */

@@ -4,10 +4,10 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <utf8proc.h>
 
 #include "common/base/file.h"
 #include "common/base/portable.h"
+#include "common/base/text.h"
 
 const char *folder_explain(int cause)
 {
@@ -74,27 +74,6 @@ static bool is_inside(const struct search *search)
            (search->reached[length] == '/' || !search->reached[length]);
 }
 
-/* A byte that is not UTF-8 equals only itself. */
-static int32_t take_capital(const char **text)
-{
-    int32_t character;
-    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
-
-    if (length < 0)
-        return -(int32_t)(uint8_t) * (*text)++;
-    *text += length;
-    return utf8proc_toupper(character);
-}
-
-static bool is_same_but_for_case(const char *a, const char *b)
-{
-    while (*a && *b) {
-        if (take_capital(&a) != take_capital(&b))
-            return false;
-    }
-    return *a == *b;
-}
-
 struct spellings {
     const char *step;
     char first[STEP_SIZE];
@@ -105,7 +84,7 @@ static void count_spelling(void *context, const char *name)
 {
     struct spellings *spellings = context;
 
-    if (is_same_but_for_case(name, spellings->step) && !spellings->count++)
+    if (is_same_in_any_case(name, spellings->step) && !spellings->count++)
         snprintf(spellings->first, STEP_SIZE, "%s", name);
 }
 

@@ -124,6 +124,26 @@ struct real_digits printable_real(double real)
     return digits;
 }
 
+static int32_t take_capital(const char **text)
+{
+    int32_t character;
+    utf8proc_ssize_t length = utf8proc_iterate((const uint8_t *)*text, -1, &character);
+
+    if (length < 0)
+        return -(int32_t)(uint8_t) * (*text)++;
+    *text += length;
+    return utf8proc_toupper(character);
+}
+
+bool is_same_in_any_case(const char *a, const char *b)
+{
+    while (*a && *b) {
+        if (take_capital(&a) != take_capital(&b))
+            return false;
+    }
+    return *a == *b;
+}
+
 enum { MOST_BYTES_PER_BYTE = 4 };
 
 const char *decode_text(struct memory *memory, const char *encoding, const uint8_t **bytes,

@@ -1,5 +1,5 @@
 /* Text from outside: making it safe to show, as valid UTF-8 that cannot steer a terminal; and
- * decoding it from other encodings. It relies on memory.h, utf8proc and common/system/encoding.h.
+ * decoding it from other encodings. It relies on memory.h, utf8proc and common/system/machine.h.
  */
 #ifndef COMMON_BASE_TEXT_H
 #define COMMON_BASE_TEXT_H
@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 #include "common/base/memory.h"
-#include "common/system/encoding.h"
+#include "common/system/machine.h"
 
 /* The number of characters, or -1 if there is a control character or a byte that is not UTF-8. */
 ptrdiff_t printable_count(const char *text);
@@ -44,6 +44,9 @@ struct real_digits {
 
 /* With as many digits as it takes to read the same number back. Empty unless it is finite. */
 struct real_digits printable_real(double real);
+
+/* How a name that someone has typed is matched. A byte that is not UTF-8 equals only itself. */
+bool is_same_in_any_case(const char *a, const char *b);
 
 /* Text in other encodings, as UTF-8. */
 

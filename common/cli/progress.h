@@ -1,5 +1,5 @@
-/* What a program does by the stopwatch while a model runs: how long it lets the model run between
- * two looks outside, the progress line, and when it saves. It relies on common/system. */
+/* What a program does while a model runs: how long it lets it run between two looks outside, the
+ * progress line, when it saves, and requests to save or to stop. It relies on common/system. */
 #ifndef COMMON_CLI_PROGRESS_H
 #define COMMON_CLI_PROGRESS_H
 
@@ -67,5 +67,23 @@ static inline bool autosave_is_due(const struct autosave *autosave, double now)
 /* After an attempt, which failed unless `why` is null. Sets the time of the next, and returns
  * whether this one ended otherwise than the one before, so that a failure is reported once. */
 bool autosave_record(struct autosave *autosave, double began, const char *why);
+
+/* Requests from outside to save or to stop. They only leave word here, and the run acts on them
+ * between two slices. common/system/process.h says what stands for each signal
+ * on a system that has none. */
+
+/* Goes first in main, in place of process_prepare. From now on SIGUSR1 asks for a save. */
+void signals_prepare(void);
+/* From now on SIGINT, SIGTERM and SIGHUP ask for a stop. A second one ends the process at once. */
+void signals_catch_stops(void);
+
+/* Whether a save has been asked for since the last call. */
+bool signals_take_save_request(void);
+/* The signal that has asked for a stop, or 0. */
+int signals_stop_request(void);
+/* Whether that came so long ago that the run should be given up, rather than paused. */
+bool signals_stop_is_overdue(void);
+/* Whether SIGINT has asked for a stop. That request is then withdrawn. */
+bool signals_take_interrupt(void);
 
 #endif

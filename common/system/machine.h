@@ -1,4 +1,4 @@
-/* The machine: its memory, its cores and its clock.
+/* The machine: its memory, its cores, its clock and its encodings.
  *
  * The headers of this folder are all that the project asks of an operating system, and rely on
  * ISO C alone. Each system has a folder of C files that answer them, which the Makefile's SYSTEM
@@ -24,5 +24,22 @@ void pages_free(void *pages, size_t size);
 
 /* Seconds since some fixed moment, which never go back. A signal handler may call it. */
 double stopwatch_now(void);
+
+/* Encodings and the locale */
+
+/* Turns text of one encoding into UTF-8. */
+struct decoder;
+
+/* Names are iconv's: UTF-16, KOI8-R, MACINTOSH, CP1251 and so on. Null if there is no such one. */
+struct decoder *decoder_open(const char *encoding);
+/* Decodes up to the end, or to a byte that does not fit the encoding or the room. Moves *in and
+ * *out on, and lowers *left. Nothing is held back for a later call. */
+void decoder_run(struct decoder *decoder, const char **in, size_t *left, char **out, size_t room);
+void decoder_close(struct decoder *decoder);
+
+/* Between these two, this thread reads and writes numbers, and folds letter case, as in the "C"
+ * locale, whatever the host has set. The second takes what the first has returned. */
+void *plain_locale_enter(void);
+void plain_locale_leave(void *outer);
 
 #endif

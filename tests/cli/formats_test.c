@@ -4,7 +4,7 @@
 #include <criterion/criterion.h>
 #include <math.h>
 
-#include "common/cli/vm_words.h"
+#include "common/cli/shared_options.h"
 #include "tests/support/process.h"
 
 static struct memory memory;

@@ -4,7 +4,6 @@
 #include <stdlib.h>
 
 #include "common/base/file.h"
-#include "common/system/encoding.h"
 #include "common/system/machine.h"
 #include "common/system/threads.h"
 #include "tests/support/process.h"

@@ -8,7 +8,7 @@
 #include "asm/cli/model_file.h"
 #include "asm/gpssasm.h"
 #include "common/base/file.h"
-#include "common/cli/vm_words.h"
+#include "common/cli/shared_options.h"
 #include "common/program/language.h"
 
 /* Assembling */

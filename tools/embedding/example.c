@@ -45,7 +45,9 @@ static const char *refuse_include(void *context, const char *path, uint8_t **byt
 static bool translate(void *context, const char *dialect, const char *origin, const char *text,
                       uint8_t **image, size_t *image_size, char *why, size_t why_size)
 {
-    struct gpssasm_translator translator = { context, print_note, refuse_include };
+    struct gpssasm_translator translator = { .context = context,
+                                             .warn = print_note,
+                                             .include = refuse_include };
 
     return gpssasm_translate(&translator, dialect, origin, text, image, image_size, why, why_size);
 }

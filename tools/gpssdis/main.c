@@ -8,7 +8,7 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/cli/arguments.h"
-#include "common/cli/vm_words.h"
+#include "common/cli/shared_options.h"
 #include "common/program/graph.h"
 #include "common/program/image.h"
 #include "common/program/unparse.h"

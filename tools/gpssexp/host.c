@@ -5,7 +5,7 @@
 
 #include "asm/gpssasm.h"
 #include "common/base/file.h"
-#include "common/cli/vm_words.h"
+#include "common/cli/shared_options.h"
 
 static void note(void *context, const char *text)
 {

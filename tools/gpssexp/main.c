@@ -4,7 +4,7 @@
 #include <stdlib.h>
 
 #include "common/base/file.h"
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "tools/gpssexp/pool.h"
 
 struct job {

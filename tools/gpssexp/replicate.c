@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "common/base/file.h"
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "tools/gpssexp/pool.h"
 
 static const double LOOK_SECONDS = 0.02, DOUBT_SECONDS = 2;

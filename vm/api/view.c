@@ -1,10 +1,9 @@
 /* The calls of gpssvm_view.h. */
-#include "vm/report/view.h"
-
 #include <stdlib.h>
 
-#include "common/system/encoding.h"
+#include "common/system/machine.h"
 #include "vm/api/handle.h"
+#include "vm/report/view.h"
 
 struct gpssvm_view {
     struct memory memory;

@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli/signals.h"
-#include "common/cli/vm_words.h"
+#include "common/cli/progress.h"
+#include "common/cli/shared_options.h"
 
 static const char *read_snapshot(const char *path, size_t limit, uint8_t **bytes, size_t *size)
 {

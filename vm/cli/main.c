@@ -1,8 +1,8 @@
 /* gpssvm, and what it lends the VM as its host. That includes the assembler, for text that arrives
  * at run time. */
 #include "asm/gpssasm.h"
-#include "common/cli/signals.h"
-#include "common/cli/vm_words.h"
+#include "common/cli/progress.h"
+#include "common/cli/shared_options.h"
 #include "vm/cli/checkpoint.h"
 
 static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "common/system/files.h"
 #include "common/system/process.h"
 

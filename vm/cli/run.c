@@ -1,7 +1,7 @@
 /* Running a prepared model, plainly or in the debugger; then saving it and writing its results. */
 #include <inttypes.h>
 
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "vm/cli/checkpoint.h"
 #include "vm/cli/session.h"
 

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "common/cli/signals.h"
+#include "common/cli/progress.h"
 #include "common/program/language.h"
 #include "vm/cli/checkpoint.h"
 #include "vm/cli/prompt.h"

@@ -4,7 +4,7 @@
 
 #include "common/base/portable.h"
 #include "common/base/version.h"
-#include "common/system/encoding.h"
+#include "common/system/machine.h"
 
 /* Requests */
 

@@ -5,7 +5,7 @@
 #include <xxhash.h>
 
 #include "common/base/version.h"
-#include "common/system/encoding.h"
+#include "common/system/machine.h"
 #include "vm/experiment/model.h"
 
 /* What loading a run counts as, in block entries, so that a slice of empty runs ends too. */

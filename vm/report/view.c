@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/text.h"
 #include "vm/engine/series.h"
 #include "vm/state/entity.h"
 #include "vm/state/fault.h"

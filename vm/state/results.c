@@ -4,7 +4,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
-#include <utf8proc.h>
 
 double curve_value(const struct history *history, const struct curve *curve, uint32_t sample)
 {
@@ -181,21 +180,6 @@ struct cell row_identity(struct row row)
     struct cell name = row_cell(row, "name");
 
     return name.kind == CELL_NONE ? row_cell(row, "number") : name;
-}
-
-bool is_same_in_any_case(const char *a, const char *b)
-{
-    for (utf8proc_int32_t first, second; *a && *b;) {
-        utf8proc_ssize_t a_size = utf8proc_iterate((const utf8proc_uint8_t *)a, -1, &first);
-        utf8proc_ssize_t b_size = utf8proc_iterate((const utf8proc_uint8_t *)b, -1, &second);
-
-        if (a_size > 0 && b_size > 0 ? utf8proc_toupper(first) != utf8proc_toupper(second)
-                                     : *a != *b)
-            return false;
-        a += a_size > 0 && b_size > 0 ? a_size : 1;
-        b += a_size > 0 && b_size > 0 ? b_size : 1;
-    }
-    return !*a && !*b;
 }
 
 struct row_label row_label(struct row row)

@@ -219,9 +219,6 @@ double row_number(struct row row, const char *key);
 /* Its name, or else its number. */
 struct cell row_identity(struct row row);
 
-/* How a name that someone has typed is matched. A byte that is not UTF-8 equals only itself. */
-bool is_same_in_any_case(const char *a, const char *b);
-
 struct row_label {
     char text[4 * MAX_NAME_CHARACTERS + 1];
 };

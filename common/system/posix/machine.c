@@ -1,7 +1,7 @@
 /* Linux tells of a container's limits in the files of its control groups. */
-#include "common/system/machine.h"
-
+#include <iconv.h>
 #include <limits.h>
+#include <locale.h>
 #include <math.h>
 #include <sched.h>
 #include <stdbool.h>
@@ -12,6 +12,8 @@
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
+
+#include "common/system/machine.h"
 
 /* A word of a group's file, counted from 0. "max", -1 and no file all mean that there is no limit.
  */
@@ -123,4 +125,37 @@ double stopwatch_now(void)
 
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+/* A decoder is an iconv_t, and the plain locale is one of this thread's own. */
+
+struct decoder *decoder_open(const char *encoding)
+{
+    iconv_t converter = iconv_open("UTF-8", encoding);
+
+    return (intptr_t)converter == -1 ? NULL : (struct decoder *)converter;
+}
+
+void decoder_run(struct decoder *decoder, const char **in, size_t *left, char **out, size_t room)
+{
+    iconv((iconv_t)decoder, (char **)in, left, out, &room);
+    iconv((iconv_t)decoder, NULL, NULL, out, &room); /* a letter may be awaiting an accent */
+}
+
+void decoder_close(struct decoder *decoder)
+{
+    iconv_close((iconv_t)decoder);
+}
+
+void *plain_locale_enter(void)
+{
+    locale_t plain = newlocale(LC_ALL_MASK, "C", NULL);
+
+    return plain ? uselocale(plain) : NULL;
+}
+
+void plain_locale_leave(void *outer)
+{
+    if (outer)
+        freelocale(uselocale(outer));
 }
