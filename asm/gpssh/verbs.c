@@ -67,11 +67,11 @@ static const char *const ignored[] = {
 
 /* A row in blocks.def overrides this list. */
 static const char *const refused[] = {
-    "BCALL",   "BCLEAR", "BCLOSE", "BFILEDEF",   "BGETSTRING", "BRESET",   "BRMULT",    "BSTORAGE",
-    "CALL",    "CHANGE", "CHAR",   "CHECKPOINT", "EJECT",      "EXTERNAL", "GETSTRING", "GRAPH",
-    "HELP",    "HELPA",  "HELPB",  "HELPC",      "INSERT",     "JOBTAPE",  "LOAD",      "OUTPUT",
-    "PICTURE", "PRINT",  "READ",   "REPORT",     "RESTORE",    "REWIND",   "SAVE",      "SPACE",
-    "TEXT",    "TITLE",  "VCHAR",  "WRITE",
+    "BCALL",  "BCLEAR", "BCLOSE",  "BFILEDEF",   "BGETSTRING", "BRESET",   "BRMULT",
+    "CALL",   "CHANGE", "CHAR",    "CHECKPOINT", "EJECT",      "EXTERNAL", "GETSTRING",
+    "GRAPH",  "HELP",   "HELPA",   "HELPB",      "HELPC",      "INSERT",   "JOBTAPE",
+    "LOAD",   "OUTPUT", "PICTURE", "PRINT",      "READ",       "REPORT",   "RESTORE",
+    "REWIND", "SAVE",   "SPACE",   "TEXT",       "TITLE",      "VCHAR",    "WRITE",
 };
 
 struct search {

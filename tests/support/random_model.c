@@ -197,6 +197,8 @@ static void put_disturber(struct writer *writer)
     put(writer, "%s,", ONE_OF(writer, ",", "CO,", "RE,Lost"));
     put(writer, "%s\n", ONE_OF(writer, ",", "CO,", "RE,Lost"));
     put(writer, " ADVANCE 3,2\n FAVAIL %u\n SAVAIL %u\n", entity, entity);
+    if (entity == 3)
+        put(writer, " BSTORAGE 2,(N$Gone@5)\n");
     put(writer, " SCAN Idlers,,,Self,Victim,Gone\n DISPLACE P$Victim,Gone,Rest\n TERMINATE\n");
 }
 

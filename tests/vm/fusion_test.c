@@ -25,6 +25,7 @@ static const char *const upsets[] = {
     "SAVEVALUE 1,W3\n ADVANCE 50\n SAVEVALUE 2,(W2+W3+W4+W5)",
     "ENTER Pool,2\n ADVANCE 9\n LEAVE Pool,2",
     "DISPLACE 60,Gone",
+    "BSTORAGE Pool,0\n ADVANCE 9\n BSTORAGE Pool,4\n ADVANCE 20\n BSTORAGE Pool,1",
 };
 
 static struct simulation *run_in_slices(const char *source, bool unspecialised, uint64_t slice)

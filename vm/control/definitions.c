@@ -34,7 +34,7 @@ static void *define_anew(struct vm *vm, const struct statement *command, const s
 void command_STORAGE(struct vm *vm, const struct statement *command, struct term *terms)
 {
     int64_t number = label_number(vm, terms);
-    int64_t capacity = storage_capacity_from(vm, &terms[1]);
+    int64_t capacity = storage_capacity_from(vm, &terms[1], 1);
 
     storage_set_capacity(vm, define(vm, command, terms, number), capacity);
 }

@@ -48,6 +48,7 @@ static void load_blocks(struct vm *vm)
 
         load_block(vm, &vm->blocks[number], statement, vm->block_terms + vm->block_term_count);
         vm->block_term_count += verb_operand_count(statement->verb);
+        vm->has_bstorage |= statement->verb == BLOCK_BSTORAGE;
     }
 }
 

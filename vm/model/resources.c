@@ -135,13 +135,14 @@ void storage_sum_capacity(const struct vm *vm, struct storage *storage)
 
 void storage_check_demand(struct vm *vm, const struct storage *storage, int64_t units)
 {
-    fault(vm, "cannot ENTER %s with %" PRId64 " units: its capacity is %" PRId64,
-          entity_phrase(vm, &storage->entity).text, units, storage->capacity);
+    if (!storage_works_shifts(vm, storage))
+        fault(vm, "cannot ENTER %s with %" PRId64 " units: its capacity is %" PRId64,
+              entity_phrase(vm, &storage->entity).text, units, storage->capacity);
 }
 
-int64_t storage_capacity_from(struct vm *vm, struct term *term)
+int64_t storage_capacity_from(struct vm *vm, struct term *term, int64_t least)
 {
-    int64_t capacity = term_count(vm, term, 0, 1, "the capacity");
+    int64_t capacity = term_count(vm, term, 0, least, "the capacity");
 
     if (term->name != NO_NAME)
         name_read(vm, term->name, NAME_ASSIGNED);

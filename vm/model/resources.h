@@ -88,11 +88,11 @@ static ALWAYS_INLINE void storage_forget_demand(struct vm *vm, struct xact *xact
         record_at(vm, xact->record)->extra_demand = 0;
 }
 
-/* For more units than the capacity. Errors: so they could never be granted. */
+/* For more units than the capacity. Errors: no block can raise it. */
 void storage_check_demand(struct vm *vm, const struct storage *storage, int64_t units);
 
-/* Errors: the operand is not positive, is too large, or is a name without a value. */
-int64_t storage_capacity_from(struct vm *vm, struct term *term);
+/* Errors: the operand is below `least`, is too large, or is a name without a value. */
+int64_t storage_capacity_from(struct vm *vm, struct term *term, int64_t least);
 /* Keeps the content, even if that is more, and lets in those that now fit. */
 void storage_set_capacity(struct vm *vm, struct storage *storage, int64_t capacity);
 

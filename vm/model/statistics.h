@@ -56,11 +56,18 @@ static inline bool storage_is_steady(const struct vm *vm, const struct storage *
            storage->level.content <= storage->capacity;
 }
 
-/* The originals know only the present capacity. */
+/* Whether BSTORAGE may change its capacity. Only that, as a block or a command, can make it 0. */
+static inline bool storage_works_shifts(const struct vm *vm, const struct storage *storage)
+{
+    return vm->has_bstorage || !storage->capacity;
+}
+
+/* When STORAGE redefines a capacity, the originals know only the present one. */
 static inline bool storage_goes_by_present_capacity(const struct vm *vm,
                                                     const struct storage *storage)
 {
-    return vm->generator.kind == GENERATOR_CLASSIC || storage_is_steady(vm, storage);
+    return storage_is_steady(vm, storage) ||
+           (vm->generator.kind == GENERATOR_CLASSIC && !storage_works_shifts(vm, storage));
 }
 
 /* What the area under the content is measured against. */
@@ -74,7 +81,7 @@ static inline double storage_offered(const struct vm *vm, const struct storage *
 static inline double storage_utilization(const struct vm *vm, const struct storage *storage)
 {
     if (storage_goes_by_present_capacity(vm, storage))
-        return level_average_content(vm, &storage->level) / (double)storage->capacity;
+        return ratio_or_zero(level_average_content(vm, &storage->level), (double)storage->capacity);
     return fmin(1, ratio_or_zero(level_area(&storage->level, vm->clock),
                                  storage_capacity_area(vm, storage)));
 }

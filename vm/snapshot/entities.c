@@ -30,7 +30,7 @@ static void archive_storage(struct archive *archive, struct storage *storage)
 {
     archive_level(archive, &storage->level, true);
     storage->capacity =
-        archive_amount(archive, storage->capacity, 1, MOST_STORAGE_UNITS, "a capacity");
+        archive_amount(archive, storage->capacity, 0, MOST_STORAGE_UNITS, "a capacity");
     storage->least =
         archive_amount(archive, storage->least, 0, storage->level.content, "a minimum");
     storage_set_quick_floor(storage);

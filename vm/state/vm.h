@@ -194,10 +194,11 @@ struct vm {
     /* By block: the transactions in it, but for the active one. These counts are kept up only
      * once an SNA has asked for one; until then block_counts_take works them out. */
     uint32_t *resting;
-    int64_t *created;       /* by block: the transactions that a GENERATE with a limit has made */
-    bool has_labels;        /* the blocks' agree with their routes */
-    bool has_fusions;       /* among those labels */
+    int64_t *created; /* by block: the transactions that a GENERATE with a limit has made */
+    bool has_labels;  /* the blocks' agree with their routes */
+    bool has_fusions; /* among those labels */
     union complications has;
+    bool has_bstorage;           /* among the blocks */
     bool has_work_between_turns; /* between transactions: block counts, or GPSS/H's scan */
     double horizon;              /* the clock moves past this only the slow way */
     uint64_t fast_until; /* before this time, as bits, the first event needs no closer look */

@@ -216,7 +216,7 @@ struct block *block_FUNAVAIL(struct vm *vm, struct xact *xact, struct block *blo
 /* ENTER A,[B]
  * A newcomer that fits enters even while larger requests wait.
  * Waits: on the delay chain, while the storage is unavailable or has too little room.
- * Errors: the storage is not defined; B is negative, or above the capacity. */
+ * Errors: the storage is not defined; B is negative, or above a capacity that cannot grow. */
 struct block *block_ENTER(struct vm *vm, struct xact *xact, struct block *block)
 {
     struct storage *storage = term_entity(vm, &block->terms[A], ROLE_STORAGE);
@@ -259,6 +259,17 @@ struct block *block_SAVAIL(struct vm *vm, struct xact *xact, struct block *block
 struct block *block_SUNAVAIL(struct vm *vm, struct xact *xact, struct block *block)
 {
     return set_availability(vm, xact, block, false);
+}
+
+/* BSTORAGE A,B
+ * Each waiter that now fits enters at once. Under a smaller capacity, those inside stay.
+ * Errors: the storage is not defined; B is negative. */
+struct block *block_BSTORAGE(struct vm *vm, struct xact *xact, struct block *block)
+{
+    struct storage *storage = term_entity(vm, &block->terms[A], ROLE_STORAGE);
+
+    storage_set_capacity(vm, storage, storage_capacity_from(vm, &block->terms[B], 0));
+    return pass(vm, xact, block);
 }
 
 /* Blocks that only keep statistics. None waits. */
