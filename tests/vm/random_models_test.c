@@ -99,10 +99,12 @@ static void check_storage(const struct simulation *simulation, const struct stor
 {
     const struct vm *vm = state_of(simulation);
     int64_t room = storage->capacity - storage->level.content;
+    /* Only the second works shifts, with 4 at most. */
+    int64_t largest = vm->has_bstorage && storage->entity.number == 2 ? 4 : storage->capacity;
 
     check_level(simulation, &storage->level);
     check_chain(simulation, &storage->delay, PLACE_DELAY);
-    REQUIRE(simulation, storage->level.most <= storage->capacity);
+    REQUIRE(simulation, storage->level.most <= largest);
     for (uint32_t at = storage->delay.first; at; at = xact_at(vm, at)->behind)
         REQUIRE(simulation, storage->unavailable || xact_demand(vm, xact_at(vm, at)) > room);
 }
