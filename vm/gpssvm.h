@@ -81,7 +81,8 @@ struct gpssvm_words {
     const char *set, *start, *commands, *plot;
 };
 
-/* What the program around the VM lends it. Any member may be zero. */
+/* What the program around the VM lends it. Any member may be zero. A debugger stands in for the
+ * host, and passes each callback on. */
 struct gpssvm_host {
     void *context;
 
