@@ -7,7 +7,6 @@
 #include "vm/api/handle.h"
 #include "vm/control/commands.h"
 #include "vm/control/load.h"
-#include "vm/control/progress.h"
 #include "vm/control/settings.h"
 #include "vm/engine/period.h"
 #include "vm/engine/scheduler.h"

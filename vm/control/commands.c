@@ -3,10 +3,8 @@
 #include <inttypes.h>
 
 #include "vm/control/load.h"
-#include "vm/control/progress.h"
 #include "vm/control/settings.h"
 #include "vm/engine/blocks/blocks.h"
-#include "vm/engine/blocks/files.h"
 #include "vm/engine/continuous.h"
 #include "vm/engine/period.h"
 #include "vm/model/evaluate.h"
@@ -15,6 +13,14 @@
 #include "vm/report/build.h"
 #include "vm/state/arithmetic.h"
 #include "vm/state/fault.h"
+
+/* The commands that control runs */
+
+void run_report(struct vm *vm)
+{
+    report_build(vm, REPORT_COMPLETE);
+    vm->run.is_halted = false;
+}
 
 void command_START(struct vm *vm, const struct statement *command, struct term *terms)
 {
@@ -81,6 +87,11 @@ void command_RESET(struct vm *vm, const struct statement *command, struct term *
     retry_wake_all(vm);
 }
 
+void command_INTEGRATE(struct vm *vm, const struct statement *command, struct term *terms)
+{
+    integrate_variable(vm, command, terms);
+}
+
 void command_REPORT(struct vm *vm, const struct statement *command, struct term *terms)
 {
     (void)command;
@@ -93,6 +104,8 @@ void command_SIMULATE(struct vm *vm, const struct statement *command, struct ter
     (void)command;
     vm->run.time_limit = (double)term_count(vm, &terms[A], 0, 0, "the length of the simulation");
 }
+
+/* GPSS/H's control statements */
 
 /* Goes on at the command that far from the present one, for GPSS/H's DO, IF and GOTO.
  * Errors: that is outside the text which the present one came in; the loop never ends. */
@@ -144,10 +157,7 @@ void command_GETLIST(struct vm *vm, const struct statement *command, struct term
         commands_jump(vm, term_integer(vm, exit));
 }
 
-void command_INTEGRATE(struct vm *vm, const struct statement *command, struct term *terms)
-{
-    integrate_variable(vm, command, terms);
-}
+/* Working through the commands */
 
 /* These share a handler, which tells them apart where it must. */
 #define command_FVARIABLE command_VARIABLE
@@ -201,6 +211,15 @@ void commands_append(struct vm *vm, struct span commands)
     commands_enqueue(vm, commands);
 }
 
+bool command_is_pending(const struct vm *vm, uint32_t index)
+{
+    for (uint32_t at = vm->run.queue_head; at < vm->run.queue.count; at++) {
+        if (index >= vm->run.queue.at[at].next && index < vm->run.queue.at[at].end)
+            return true;
+    }
+    return false;
+}
+
 static uint32_t take_command(struct run *run)
 {
     struct span *span = &run->queue.at[run->queue_head];
@@ -225,6 +244,8 @@ static void end_run(struct vm *vm)
             run_report(vm);
     }
 }
+
+static void experiment_resume(struct vm *vm);
 
 static enum gpssvm_status work_through(struct vm *vm, struct pause pause)
 {
@@ -287,20 +308,7 @@ enum gpssvm_status commands_run(struct vm *vm, struct pause pause)
     return work.status;
 }
 
-bool command_is_pending(const struct vm *vm, uint32_t index)
-{
-    for (uint32_t at = vm->run.queue_head; at < vm->run.queue.count; at++) {
-        if (index >= vm->run.queue.at[at].next && index < vm->run.queue.at[at].end)
-            return true;
-    }
-    return false;
-}
-
-void run_report(struct vm *vm)
-{
-    report_build(vm, REPORT_COMPLETE);
-    vm->run.is_halted = false;
-}
+/* Experiments */
 
 static uint32_t only_experiment(struct vm *vm)
 {
@@ -383,7 +391,8 @@ static void do_command(struct vm *vm)
     vm->entries_at_empty++;
 }
 
-void experiment_resume(struct vm *vm)
+/* Runs the experiment until its next DoCommand, or to its end. */
+static void experiment_resume(struct vm *vm)
 {
     struct experiment *experiment = &vm->run.experiment;
 

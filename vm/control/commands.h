@@ -1,4 +1,9 @@
-/* The commands that define entities and give them values. */
+/* The commands: working through their queue, and what each does. commands.c has the queue, the runs
+ * and the experiments; definitions.c what defines entities; halting.c STOP, STEP and blocks given
+ * as commands; progress.c how far the work has come.
+ *
+ * Relies on the scheduler for the runs, on load.h for commands that arrive as text, and on the
+ * report. */
 #ifndef VM_CONTROL_COMMANDS_H
 #define VM_CONTROL_COMMANDS_H
 
@@ -36,10 +41,7 @@ static inline bool commands_are_finished(const struct vm *vm)
 void run_report(struct vm *vm);
 
 /* Experiments. One runs on the VM's own stack, and steps aside at each DoCommand, so that a run in
- * the middle of one is plain state like any other. */
-
-/* Runs the experiment until its next DoCommand, or to its end. */
-void experiment_resume(struct vm *vm);
+ * the middle of one is state like any other. */
 
 /* Ends the experiment, if there is one, for good. */
 void experiment_abandon(struct vm *vm);
@@ -62,7 +64,24 @@ void halting_recover(struct vm *vm);
  * Errors: the block refuses entry, or would have to hold a transaction for others to find. */
 void one_shot_run(struct vm *vm, const struct statement *statement);
 
-/* Removes the transaction that stood in for a missing active one, if there is one. */
-void one_shot_dismiss(struct vm *vm);
+/* An estimate of how far a simulation has come. */
+
+/* From 0 to 1 over all the STARTs, done or queued; negative if there is no telling.
+ * It looks at the blocks and the commands, but at no transaction. */
+double progress_share_done(const struct vm *vm);
+
+/* Which state a host gets as a finished run's statistics.
+ *
+ * That is the state after the last command. But a RESET or a CLEAR that no run follows would leave
+ * only zeros, so for whatever it has wiped, the last report stands. */
+
+/* It is about to be carried out. */
+void measure_notice_command(struct vm *vm, const struct statement *command);
+void measure_notice_change(struct vm *vm);
+/* A START has used up its count, and has not made its report yet. */
+void measure_notice_run(struct vm *vm);
+
+/* Errors: the last run ended before its warm-up did. */
+void measure_statistics(struct vm *vm, gpssvm_visitor *visit, void *context);
 
 #endif

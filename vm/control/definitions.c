@@ -1,3 +1,4 @@
+/* The commands that define entities and give them values. */
 #include <inttypes.h>
 
 #include "vm/control/commands.h"
@@ -143,6 +144,12 @@ void command_INITIAL(struct vm *vm, const struct statement *command, struct term
     entity_changed(vm, entity);
 }
 
+/* The others are the types of parameters, savevalues and matrices. */
+static bool holds_ampervariables(enum range range)
+{
+    return range == RANGE_INTEGER_AMPERVARIABLE || range == RANGE_REAL_AMPERVARIABLE;
+}
+
 static void make_ampervariable(struct vm *vm, uint32_t name, int64_t number, int64_t size)
 {
     struct entity *entity = entity_to_define(vm, size ? ROLE_MATRIX : ROLE_SAVEVALUE, number, name);
@@ -172,13 +179,13 @@ void command_DECLARE(struct vm *vm, const struct statement *command, struct term
     (void)command;
     if (range >= RANGE_COUNT)
         fault(vm, "there is no type %" PRId64, range);
-    if (range >= TYPE_COUNT && !is_new)
+    if (holds_ampervariables((enum range)range) && !is_new)
         fault(vm, "%s is declared already", program_name(&vm->program, name));
     if (!is_new)
         return;
 
     int64_t number = range_start((enum range)range) + name + 1;
-    if (range < TYPE_COUNT)
+    if (!holds_ampervariables((enum range)range))
         number += PAST_WRITTEN_NUMBERS;
     else
         make_ampervariable(vm, name, number, size);

@@ -1,3 +1,4 @@
+/* Looks ahead through the commands for a place where a new setting would lose its fraction. */
 #include <inttypes.h>
 
 #include "common/base/text.h"
@@ -52,6 +53,8 @@ static struct meaning *subject_of(const struct preview *preview, const struct st
 
     return name == NO_NAME ? NULL : &preview->names[name];
 }
+
+/* What must be whole */
 
 static bool initialises_integer(const struct preview *preview, const struct statement *initial)
 {
@@ -115,6 +118,8 @@ static void require_whole(struct preview *preview, struct change change)
         preview->fraction = change.after.real;
     }
 }
+
+/* Foreseeing the values of operands */
 
 struct operation {
     struct vm *vm;
@@ -189,16 +194,12 @@ static struct change foresee_instruction(struct preview *preview, const struct i
 
     for (unsigned i = 0; i < whole_arguments(preview->vm, at); i++)
         require_whole(preview, preview->stack.at[first + i]);
-    if (at->opcode == OP_INTEGER)
-        return unchanged(integer_value(at->integer));
-    if (at->opcode == OP_REAL)
-        return unchanged(real_value(at->real));
     if (at->opcode == OP_NAME)
         return preview->names[at->name].value;
     if (at->opcode == OP_SNA)
         return foresee_sna(preview, at);
     if (!is_arithmetic(at))
-        return unchanged(unspecified_value());
+        return unchanged(literal_number(at));
 
     struct change left = preview->stack.at[first], right = preview->stack.at[first + count - 1];
     return (struct change){ result_of(preview->vm, at, left.before, right.before),
@@ -223,6 +224,8 @@ static struct change foresee(struct preview *preview, struct operand operand)
     preview->nesting--;
     return preview->stack.at[--preview->stack.count];
 }
+
+/* Following the statements */
 
 static bool turns_to_thousandth(struct change probability)
 {

@@ -1,3 +1,4 @@
+/* Stopping a run before its termination count is used up, and what a user can do with it then. */
 #include <inttypes.h>
 
 #include "vm/control/commands.h"
@@ -75,6 +76,15 @@ void halting_end_step(struct vm *vm)
     watch_halt(vm, "Stepped");
 }
 
+/* Removes the transaction that stood in for a missing active one, if there is one. */
+static void one_shot_dismiss(struct vm *vm)
+{
+    if (!vm->active || vm->active->number)
+        return;
+    xact_destroy(vm, xact_ref_of(vm, vm->active));
+    vm->active = vm->subject = NULL;
+}
+
 void halting_recover(struct vm *vm)
 {
     if (vm->active && vm->active->place == PLACE_ACTIVE && vm->block && vm->block != vm->one_shot)
@@ -86,6 +96,8 @@ void halting_recover(struct vm *vm)
     vm->recording = vm->is_trying = vm->run.is_exiting = false;
     command_HALT(vm, NULL, NULL);
 }
+
+/* A block statement given as a command */
 
 static bool needs_place_in_model(const struct block *block)
 {
@@ -138,14 +150,6 @@ static void enter_with_stand_in(struct vm *vm, struct block *block)
     vm->active = stand_in;
     enter_once(vm, block);
     one_shot_dismiss(vm);
-}
-
-void one_shot_dismiss(struct vm *vm)
-{
-    if (!vm->active || vm->active->number)
-        return;
-    xact_destroy(vm, xact_ref_of(vm, vm->active));
-    vm->active = vm->subject = NULL;
 }
 
 void one_shot_run(struct vm *vm, const struct statement *statement)

@@ -66,7 +66,8 @@ static void load_procedure(struct vm *vm, uint32_t index)
     }
 }
 
-void load_additions(struct vm *vm, uint32_t first_new_procedure)
+/* Takes in the names, code and procedures that have been added to the program. */
+static void load_additions(struct vm *vm, uint32_t first_new_procedure)
 {
     const struct program *program = &vm->program;
 
@@ -127,6 +128,8 @@ void load_standard_entities(struct vm *vm)
     vm->block_stream = standard_stream(vm, 1);
     vm->tie_stream = standard_stream(vm, vm->generator.kind == GENERATOR_MODERN ? 0 : 1);
 }
+
+/* Changing a loaded program */
 
 /* The host's assembler works outside the memory limit, with up to this many bytes for each of the
  * text's. So the limit bounds the text. */

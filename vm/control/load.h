@@ -1,4 +1,6 @@
-/* Deriving the forms in which a verified program runs. None of them is ever saved. */
+/* Loading: deriving the forms in which a verified program runs, none of which is ever saved, and
+ * adding to the program later. Relies on the terms and the evaluator, and on the host to translate
+ * text. */
 #ifndef VM_CONTROL_LOAD_H
 #define VM_CONTROL_LOAD_H
 
@@ -12,9 +14,6 @@ void load_generator(struct vm *vm);
 
 /* Finds or makes the entities that every run uses. */
 void load_standard_entities(struct vm *vm);
-
-/* Takes in the names, code and procedures that have been added to the program. */
-void load_additions(struct vm *vm, uint32_t first_new_procedure);
 
 void load_block(struct vm *vm, struct block *block, const struct statement *statement,
                 struct term *terms);

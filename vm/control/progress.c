@@ -1,12 +1,14 @@
-#include "vm/control/progress.h"
-
+/* How far the commands have come, and which state counts as their result. */
 #include <math.h>
 
+#include "vm/control/commands.h"
 #include "vm/engine/blocks/blocks.h"
 #include "vm/engine/period.h"
 #include "vm/report/build.h"
 #include "vm/report/write.h"
 #include "vm/state/fault.h"
+
+/* The share that is done */
 
 /* An operand that is a number or an assigned name, and 0 for an empty one. Anything else would
  * have to be evaluated, which can change the run: it is NAN. */
@@ -17,12 +19,8 @@ static double known_value(const struct vm *vm, const struct statement *statement
 
     if (operand.kind == OPERAND_EMPTY)
         return 0;
-    if (sole && sole->opcode == OP_INTEGER)
-        return (double)sole->integer;
-    if (sole && sole->opcode == OP_REAL)
-        return sole->real;
     if (!sole || sole->opcode != OP_NAME || sole->name >= vm->names.count)
-        return NAN;
+        return instruction_constant(sole);
 
     const struct name_value *name = &vm->names.at[sole->name];
     return name->state == NAME_IS_ASSIGNED && value_is_number(name->value)
@@ -128,9 +126,23 @@ double progress_share_done(const struct vm *vm)
     return isnan(share) ? -1 : fmax(0, share);
 }
 
+/* The statistics of a finished run */
+
+/* Weightier news replaces lighter. After some, the last report stands as a whole. */
+static const struct {
+    uint8_t weight;
+    bool report_stands;
+} news_table[] = {
+    [SINCE_REPORT_NOTHING] = { 0, true },
+    [SINCE_REPORT_CHANGES] = { 1, false },
+    [SINCE_REPORT_RESET] = { 2, false },
+    [SINCE_REPORT_CLEAR] = { 3, true },
+    [SINCE_REPORT_VALUES_AFTER_CLEAR] = { 4, true },
+};
+
 static void notice(struct vm *vm, enum since_report news)
 {
-    if (news > vm->run.since_report)
+    if (news_table[news].weight > news_table[vm->run.since_report].weight)
         vm->run.since_report = news;
 }
 
@@ -163,6 +175,13 @@ void measure_notice_run(struct vm *vm)
                 "measured; to compare runs, keep their figures in savevalues or sweep a name");
 }
 
+static bool is_stored_value(const struct gpssvm_statistic *statistic)
+{
+    return statistic->section_place == SECTION_LOGIC_SWITCHES ||
+           statistic->section_place == SECTION_SAVEVALUES ||
+           statistic->section_place == SECTION_MATRICES;
+}
+
 /* Passes on either the stored values, or all the rest. */
 struct filter {
     gpssvm_visitor *visit;
@@ -174,7 +193,7 @@ static void visit_some(void *context, const struct gpssvm_statistic *statistic)
 {
     const struct filter *filter = context;
 
-    if ((statistic->section_place >= SECTION_LOGIC_SWITCHES) == filter->wants_values)
+    if (is_stored_value(statistic) == filter->wants_values)
         filter->visit(filter->context, statistic);
 }
 
@@ -189,7 +208,7 @@ void measure_statistics(struct vm *vm, gpssvm_visitor *visit, void *context)
     if (news == SINCE_REPORT_VALUES_AFTER_CLEAR)
         vm_note(vm, "note: what follows the last CLEAR is not measured, as no START or REPORT "
                     "comes after it");
-    if (news == SINCE_REPORT_NOTHING || news >= SINCE_REPORT_CLEAR) {
+    if (news_table[news].report_stands) {
         report_visit_statistics(last, visit, context);
         return;
     }

@@ -10,7 +10,9 @@
 #include "vm/state/entity.h"
 #include "vm/state/fault.h"
 
-/* The storage, savevalue, switch or ampervariable that --set means by a name without a class;
+/* Giving a name another value */
+
+/* The storage, savevalue, switch or ampervariable that a setting means by a name without a class;
  * or that name itself. */
 static uint32_t qualify_setting(const struct vm *vm, uint32_t name, bool is_ampervariable)
 {
@@ -162,18 +164,17 @@ static void replace_values(struct vm *vm, struct new_value setting, enum verb ve
 }
 
 /* CELL_NONE unless the code is a literal number, with or without a sign. */
-static struct cell plain_number(const struct instruction *code, uint32_t length)
+static struct cell signed_literal(const struct instruction *code, uint32_t length)
 {
     bool is_negated = length == 3 && code[1].opcode == OP_NEGATE;
+    struct value number = literal_number(length == 2 || is_negated ? code : NULL);
 
-    if (length != 2 && !is_negated)
-        return (struct cell){ .kind = CELL_NONE };
-    if (code->opcode == OP_REAL)
-        return (struct cell){ .kind = CELL_REAL, .real = is_negated ? -code->real : code->real };
-    if (code->opcode != OP_INTEGER || code->integer == INT64_MIN)
+    if (number.type == VALUE_REAL)
+        return (struct cell){ .kind = CELL_REAL, .real = is_negated ? -number.real : number.real };
+    if (number.type != VALUE_INTEGER || number.integer == INT64_MIN)
         return (struct cell){ .kind = CELL_NONE };
     return (struct cell){ .kind = CELL_INTEGER,
-                          .integer = is_negated ? -code->integer : code->integer };
+                          .integer = is_negated ? -number.integer : number.integer };
 }
 
 static struct setting describe(struct vm *vm, struct new_value given, const char *text)
@@ -181,7 +182,7 @@ static struct setting describe(struct vm *vm, struct new_value given, const char
     const struct instruction *code = &vm->program.code.at[given.value.code.first];
     struct setting setting = {
         .name = memory_format(&vm->memory, "%s", unqualified_name(vm, given.name)),
-        .number = plain_number(code, given.value.code.length),
+        .number = signed_literal(code, given.value.code.length),
         .is_late = vm_block_entries(vm) || vm->results.reports.count,
         .clock = vm->clock,
         .reports_before = vm->results.reports.count,
@@ -247,6 +248,8 @@ void settings_set(struct vm *vm, const char *name_text, const char *value_text)
            verb != COMMAND_INITIAL && !vm->names.at[name].varies);
 }
 
+/* The count of the START */
+
 void settings_start(struct vm *vm, int64_t count)
 {
     uint32_t start = 0, starts = 0;
@@ -281,6 +284,8 @@ bool settings_has_start(const struct vm *vm)
     }
     return !vm_block_count(vm);
 }
+
+/* Seeds */
 
 enum { MOST_COMPARED = 64 }; /* streams, as each pair takes a microsecond */
 

@@ -1,4 +1,6 @@
-/* Changing a model's commands from outside, as --set and --start do. Each can refuse. */
+/* Changing a model from outside: a name's value, the START's count, and the seeds. A request that
+ * cannot be met is refused. Relies on load.h to change the commands, and on commands.h to carry
+ * them out again. */
 #ifndef VM_CONTROL_SETTINGS_H
 #define VM_CONTROL_SETTINGS_H
 
@@ -20,7 +22,7 @@ void seeds_restart_all(struct vm *vm);
  * Reseeding erases the evidence, so this comes first. */
 void seeds_review(struct vm *vm);
 
-/* Gives a simulation, which may be under way, another --seed. Can refuse. */
+/* Gives a simulation, which may be under way, another seed. Can refuse. */
 void seeds_branch(struct vm *vm, uint64_t seed);
 
 /* Where a new setting would lose its fraction, so that results would bear a value that the run did

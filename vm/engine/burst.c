@@ -1,3 +1,4 @@
+/* The scheduler's inner loops, which move transactions from block to block. */
 #include "vm/engine/fused.h"
 #include "vm/engine/routes.h"
 #include "vm/engine/scheduler.h"
@@ -14,6 +15,8 @@ static ALWAYS_INLINE void deactivate(struct vm *vm)
 {
     vm->active = vm->subject = NULL;
 }
+
+/* Who moves next */
 
 /* An event alone at its time bypasses the current chain. */
 static ALWAYS_INLINE uint32_t take_lone_event(struct vm *vm, struct event event)
@@ -90,6 +93,8 @@ static ALWAYS_INLINE struct block *run_handler(struct vm *vm, struct xact *xact,
 
 /* Each block holds the address, within burst_run, of the code that runs it: its label. `labels`
  * has those addresses by route. */
+
+/* Running blocks by their routes */
 
 static void label_blocks(struct vm *vm, uint32_t first, uint32_t last, const void *const *labels)
 {
@@ -238,6 +243,8 @@ out_of_fuel:
     activate(vm, mover.xact.at);
     vm->fuel = mover.fuel;
 }
+
+/* One block at a time */
 
 void burst_rest(struct vm *vm)
 {

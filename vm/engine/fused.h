@@ -3,7 +3,7 @@
  *
  * In a fusion all guards come first and then all steps, so the compiler drops what one step stores
  * and the next overwrites. No step changes what a later guard looks at, and there is fuel for all
- * of them. Only burst.c includes this. */
+ * of them. Relies on the steps and the routes. Only burst.c includes this. */
 #ifndef VM_ENGINE_FUSED_H
 #define VM_ENGINE_FUSED_H
 

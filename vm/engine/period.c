@@ -8,6 +8,8 @@
 #include "vm/state/retry.h"
 #include "vm/state/xact.h"
 
+/* Starting the statistics afresh */
+
 /* Starts a count afresh. */
 static void restart(int64_t *count, int64_t *earlier, int64_t start, enum counts counts)
 {
@@ -79,6 +81,8 @@ void period_begin(struct vm *vm, enum counts counts)
     series_restart(vm);
 }
 
+/* CLEAR */
+
 static void empty_entity(struct vm *vm, struct entity *entity)
 {
     entity->retry = (struct roster){ 0 };
@@ -145,6 +149,8 @@ void period_clear(struct vm *vm, bool values_too)
     }
     period_begin(vm, COUNTS_RESTART);
 }
+
+/* The warm-up */
 
 void warmup_end(struct vm *vm)
 {

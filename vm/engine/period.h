@@ -1,4 +1,5 @@
-/* What RESET, CLEAR and the warm-up do to the state. */
+/* Measurement periods: what RESET, CLEAR and the warm-up do to the state. Relies on the entities'
+ * statistics, and on the series, which start afresh with them. */
 #ifndef VM_ENGINE_PERIOD_H
 #define VM_ENGINE_PERIOD_H
 

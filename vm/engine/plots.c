@@ -1,3 +1,4 @@
+/* Evaluates plots, without changing the run. */
 #include <string.h>
 
 #include "vm/engine/series.h"
@@ -19,6 +20,8 @@ struct plotting {
     unsigned depth, instructions, nesting;
     double result;
 };
+
+/* What a plot may hold */
 
 static const char *sna_objection(enum sna sna)
 {
@@ -49,6 +52,8 @@ const char *instruction_objection(const struct instruction *instruction)
         return opcode_needs_procedure(instruction->opcode) ? "is more than arithmetic" : NULL;
     }
 }
+
+/* Reading names and entities */
 
 static _Noreturn void give_up(struct plotting *plotting)
 {
@@ -184,6 +189,8 @@ static struct value read_sna(struct plotting *plotting, const struct program *pr
     return entity ? read_defined(plotting, at->kind, entity)
                   : read_absent(plotting, at->kind, number);
 }
+
+/* Running the code */
 
 static struct value carry_out(struct plotting *plotting, const struct program *program,
                               const struct instruction *at)

@@ -6,6 +6,8 @@
 /* No sum of a clock and such an interval can overflow. */
 #define LARGEST_QUICK_TIME 1e100
 
+/* What a block's operands have settled to */
+
 static bool is_number(const struct term *term)
 {
     return term->form == TERM_CONSTANT && value_is_number(term->constant);
@@ -182,6 +184,8 @@ static enum operand_form settle(struct vm *vm, struct block *block, enum verb ve
         return settle_entity(vm, block);
     }
 }
+
+/* Choosing a route */
 
 static const struct {
     uint8_t verb, operands;

@@ -16,6 +16,8 @@
 #include "vm/state/scan.h"
 #include "vm/state/xact.h"
 
+/* The main loop */
+
 /* At fixed counts of block entries, so that where a run is paused makes no difference. */
 static void look_around(struct vm *vm)
 {
@@ -132,6 +134,8 @@ enum gpssvm_status scheduler_run(struct vm *vm, struct pause pause)
             while (vm->fuel > 0 && events_has_ready(vm));
     }
 }
+
+/* Transactions that are due at the same time */
 
 double ties_next_time(struct vm *vm)
 {
@@ -275,6 +279,8 @@ bool ties_move_clock(struct vm *vm)
     }
     return true;
 }
+
+/* Error stops that concern the whole model */
 
 enum { MOST_NOTES = 10 };
 

@@ -1,4 +1,8 @@
-/* The main loop: everything that happens between bursts of block entries. */
+/* The scheduler, which runs a START or a STEP. burst.c moves transactions for a burst of block
+ * entries; scheduler.c does all that comes between bursts, and moves the clock.
+ *
+ * Relies on the event chains, the blocks and their routes, and on whatever must hear of the clock:
+ * integration, the warm-up and the series. */
 #ifndef VM_ENGINE_SCHEDULER_H
 #define VM_ENGINE_SCHEDULER_H
 
@@ -16,9 +20,7 @@ struct pause {
  * Errors: both event chains are empty; the clock stands still. */
 enum gpssvm_status scheduler_run(struct vm *vm, struct pause pause);
 
-/* The scheduler's inner loops. */
-
-/* Both need fuel, and a transaction that is active or ready. */
+/* The inner loops. The first two need fuel, and a transaction that is active or ready. */
 
 /* Moves transactions until the fuel is gone, or the clock would pass the horizon. */
 void burst_run(struct vm *vm);

@@ -10,6 +10,8 @@
 /* What the reports keep between them. The last keeps its history in any case. */
 enum { MOST_HISTORIES = 20, MOST_KEPT_CURVES = 2 * MOST_FOLLOWED };
 
+/* Periods and curves */
+
 /* A power of two, so that doubling it is exact; and not lost when it is added to the clock. */
 static double first_step(const struct vm *vm)
 {
@@ -86,6 +88,8 @@ void series_follow_plot(struct vm *vm)
     for (uint32_t sample = 0; sample < history->count; sample++)
         curve->values[sample] = NAN;
 }
+
+/* Taking samples */
 
 static struct curve *curve_of(const struct series *series, const struct follower *follower)
 {
@@ -212,6 +216,8 @@ void series_forget_old(struct vm *vm)
             history_free(&vm->memory, &reports[index].history);
     }
 }
+
+/* Adding a plot */
 
 /* GPSS/H declares the names that it meets first. A plot has no use for that. */
 static bool is_one_show(const struct program *program)

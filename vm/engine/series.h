@@ -3,7 +3,9 @@
  * A sample shows the state after all events of its time. Nothing changes between events, so samples
  * are taken late: once the clock has passed them, and before any transaction moves. When they would
  * not fit, the step doubles and every other one goes. What is left thus depends only on the clock,
- * and not on where the run was paused. */
+ * and not on where the run was paused.
+ *
+ * Relies on the levels' statistics, and on the host to translate a plot. */
 #ifndef VM_ENGINE_SERIES_H
 #define VM_ENGINE_SERIES_H
 

@@ -56,6 +56,8 @@ static void make_room(struct vm *vm, uint32_t locals)
     vector_reserve(&vm->memory, &vm->stack, locals + MAX_STACK_DEPTH);
 }
 
+/* Reading names and entities */
+
 /* Whether a quick form may be made of the name's present value. */
 static bool rely_on(struct vm *vm, uint32_t name)
 {
@@ -164,6 +166,8 @@ static void write_element(struct vm *vm, const struct quick_instruction *at)
     entity_changed(vm, &matrix->entity);
 }
 
+/* Procedures */
+
 static const struct procedure *running_procedure(const struct vm *vm)
 {
     return &vm->program.procedures.at[vector_last(&vm->frames)->procedure];
@@ -240,6 +244,8 @@ static struct quick_instruction *do_command(struct vm *vm, const struct quick_in
     vm->run.experiment.resume_at = (uint32_t)(at + 1 - vm->code.at);
     return NULL;
 }
+
+/* The machine */
 
 /* The instructions that can move the stack, or are too rare to keep it in registers for.
  * Returns the next instruction, or null to leave the evaluator with the stack as it is. */
@@ -435,6 +441,8 @@ bool evaluator_resume_experiment(struct vm *vm)
     execute(vm, first, 1);
     return vm->run.experiment.resume_at == UINT32_MAX;
 }
+
+/* The values of names */
 
 struct value name_read(struct vm *vm, uint32_t name, enum name_use use)
 {

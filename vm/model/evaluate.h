@@ -1,9 +1,23 @@
-/* The stack machine that runs expressions and PLUS procedures. */
+/* The stack machine that runs expressions and PLUS procedures, and the values of names. It runs the
+ * VM's own copy of the code, in which an instruction that has run may take a quick form. Relies on
+ * the verifier's proofs, and on the SNAs and the library. */
 #ifndef VM_MODEL_EVALUATE_H
 #define VM_MODEL_EVALUATE_H
 
+#include <math.h>
+
 #include "vm/state/entity.h"
 #include "vm/state/vm.h"
+
+/* instruction_constant as a value, so that an integer stays exact; unspecified for NaN. */
+static inline struct value literal_number(const struct instruction *at)
+{
+    double number = instruction_constant(at);
+
+    if (isnan(number))
+        return unspecified_value();
+    return at->opcode == OP_INTEGER ? integer_value(at->integer) : real_value(number);
+}
 
 /* What OP_STRING and OP_SNA become once they have run. A name that cannot change becomes a
  * constant. These exist only in the VM's copy of the code. */
@@ -29,9 +43,11 @@ static inline struct value quick_constant(const struct quick_instruction *at)
                                                             : VALUE_STRING };
 }
 
-static inline bool quick_is_plain_sna(const struct quick_instruction *at)
+/* An SNA whose entity is known, and which takes nothing off the stack. */
+static inline bool quick_is_lone_sna(const struct quick_instruction *at)
 {
-    return at->opcode >= QUICK_PARAMETER;
+    return at->opcode == QUICK_PARAMETER || at->opcode == QUICK_SAVEVALUE ||
+           at->opcode == QUICK_SNA;
 }
 
 /* Copies a routine afresh from the program. */

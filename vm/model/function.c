@@ -7,6 +7,8 @@
 
 enum { ARGUMENT = 1, FIRST_POINT = 2 }; /* among the command's operands */
 
+/* Defining a function */
+
 uint32_t function_point_count(const struct statement *command)
 {
     return (command->operand_count - FIRST_POINT) / 2;
@@ -18,9 +20,9 @@ struct operand function_x_operand(const struct vm *vm, const struct statement *c
     return program_operand(&vm->program, command, FIRST_POINT + 2 * point);
 }
 
-static struct term *y_term(const struct function *function, uint32_t point)
+static uint32_t y_place(uint32_t point)
 {
-    return &function->definition.terms[FIRST_POINT + 2 * point + 1];
+    return FIRST_POINT + 2 * point + 1;
 }
 
 static bool is_list(enum keyword type)
@@ -33,19 +35,17 @@ static bool has_random_argument(const struct vm *vm, const struct statement *com
     return operand_bare_sna(vm, program_operand(&vm->program, command, ARGUMENT)) == SNA_RN;
 }
 
-static void gather_literal_ys(struct vm *vm, struct function *function)
+static void gather_literal_ys(struct vm *vm, struct function *function,
+                              const struct statement *command)
 {
     function->ys = memory_resize(&vm->memory, function->ys, function->point_count, sizeof(double));
     for (uint32_t point = 0; point < function->point_count; point++) {
-        struct routine code = y_term(function, point)->code;
-        const struct quick_instruction *first = &vm->code.at[code.first];
-
-        if (code.length != 2 || (first->opcode != OP_INTEGER && first->opcode != OP_REAL)) {
+        function->ys[point] = statement_constant(&vm->program, command, y_place(point));
+        if (isnan(function->ys[point])) {
             memory_free(&vm->memory, function->ys);
             function->ys = NULL;
             return;
         }
-        function->ys[point] = number_as_real(quick_constant(first));
     }
 }
 
@@ -78,7 +78,7 @@ void function_define(struct vm *vm, struct function *function, uint32_t command,
     function->type = statement->mode;
     function->point_count = function_point_count(statement);
     function->is_random = has_random_argument(vm, statement);
-    gather_literal_ys(vm, function);
+    gather_literal_ys(vm, function, statement);
     alias_free(&vm->memory, &function->alias);
     if (function->is_random) {
         term_name_subject(vm, &function->definition.terms[ARGUMENT]);
@@ -87,11 +87,13 @@ void function_define(struct vm *vm, struct function *function, uint32_t command,
     }
 }
 
+/* Its values */
+
 static ALWAYS_INLINE double y_at(struct vm *vm, const struct function *function, uint32_t point)
 {
     if (LIKELY(function->ys))
         return function->ys[point];
-    return to_real(vm, definition_value(vm, y_term(function, point)));
+    return to_real(vm, definition_value(vm, &function->definition.terms[y_place(point)]));
 }
 
 static ALWAYS_INLINE double interpolate(struct vm *vm, const struct function *function,
@@ -174,6 +176,8 @@ double function_value(struct vm *vm, struct function *function)
 
     return function_at(vm, function, definition_value(vm, &function->definition.terms[ARGUMENT]));
 }
+
+/* Matrices */
 
 void matrix_shape(struct vm *vm, struct matrix *matrix, const int64_t *sizes, uint32_t count)
 {

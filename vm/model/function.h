@@ -1,9 +1,13 @@
+/* Functions and matrices: defining them, and looking values up in them. Relies on the terms for
+ * arguments and Y values, and on alias tables for random functions. */
 #ifndef VM_MODEL_FUNCTION_H
 #define VM_MODEL_FUNCTION_H
 
 #include "vm/state/arithmetic.h"
 #include "vm/state/retry.h"
 #include "vm/state/vm.h"
+
+/* Functions */
 
 uint32_t function_point_count(const struct statement *command);
 struct operand function_x_operand(const struct vm *vm, const struct statement *command,
@@ -18,6 +22,8 @@ void function_define(struct vm *vm, struct function *function, uint32_t command,
 double function_value(struct vm *vm, struct function *function);
 /* Of one that is not random, for an argument that is known already. */
 double function_at(struct vm *vm, const struct function *function, struct value argument);
+
+/* Matrices */
 
 /* Fills it with zeros. The sizes are positive. */
 void matrix_shape(struct vm *vm, struct matrix *matrix, const int64_t *sizes, uint32_t count);

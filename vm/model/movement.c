@@ -8,6 +8,8 @@
 #include "vm/state/retry.h"
 #include "vm/state/xact.h"
 
+/* Taking a transaction from where it waits */
+
 struct chain *chain_holding(const struct vm *vm, const struct xact *xact)
 {
     if (xact->place == PLACE_MEETING)
@@ -66,6 +68,8 @@ void displace(struct vm *vm, struct xact *xact, const struct block *destination)
         events_ready(vm, xact);
 }
 
+/* Destroying one */
+
 void xact_check_destructible(struct vm *vm, const struct xact *xact)
 {
     uint32_t interrupt = membership_of_kind(vm, xact, MEMBER_OF_INTERRUPT);
@@ -102,6 +106,8 @@ void xact_end_memberships(struct vm *vm, struct xact *xact)
             entity_changed(vm, &facility->entity);
     }
 }
+
+/* Match chains */
 
 static struct block_entity *host_of(struct vm *vm, uint32_t block)
 {

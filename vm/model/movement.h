@@ -1,4 +1,5 @@
-/* Moving transactions into blocks, and out of the places where they wait. */
+/* Moving transactions into blocks, and out of the places where they wait; match chains and user
+ * chains. Relies on the chains of state/, and on the policy for a facility that is left behind. */
 #ifndef VM_MODEL_MOVEMENT_H
 #define VM_MODEL_MOVEMENT_H
 
@@ -43,8 +44,7 @@ void interrupt_advance(struct vm *vm, struct xact *xact, const struct parameter 
 /* Gives any transaction a new next block. One that was waiting for anything becomes ready. */
 void displace(struct vm *vm, struct xact *xact, const struct block *destination);
 
-/* Errors: it owns a facility; or is preempted from one, unless the dialect lets that claim lapse.
- */
+/* Errors: it owns a facility; or is preempted from one, unless the dialect lets claims lapse. */
 void xact_check_destructible(struct vm *vm, const struct xact *xact);
 void xact_end_memberships(struct vm *vm, struct xact *xact);
 
@@ -82,6 +82,8 @@ void meeting_release_first(struct vm *vm, uint32_t meeting);
 
 /* Takes out a member that has been displaced. */
 void meeting_abandon(struct vm *vm, struct xact *xact);
+
+/* User chains */
 
 /* Before a member, or last if `before` is 0. */
 static ALWAYS_INLINE void user_chain_insert(struct vm *vm, struct user_chain *chain,

@@ -7,6 +7,8 @@
 #include "vm/state/retry.h"
 #include "vm/state/xact.h"
 
+/* Queues */
+
 /* Joining a queue again adds to the units, and restarts the wait. */
 void queue_stamp(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units)
 {
@@ -42,7 +44,8 @@ void queue_leave_other(struct vm *vm, struct queue *queue, struct xact *xact, in
         membership->units -= units;
     else
         membership_end(vm, stamp);
-    queue_record_wait(vm, queue, queued_at, units);
+    queue_count_zero_wait(vm, queue, queued_at, units);
+    queue_tabulate(vm, queue, vm->clock - queued_at, units);
 }
 
 void queue_tabulate(struct vm *vm, struct queue *queue, double wait, int64_t units)
@@ -50,6 +53,8 @@ void queue_tabulate(struct vm *vm, struct queue *queue, double wait, int64_t uni
     for (struct table *table = queue->first_table; table && units; table = table->next_of_queue)
         table_record(vm, table, wait, units);
 }
+
+/* Tables */
 
 static void attach(struct table *table, struct queue *queue)
 {

@@ -1,10 +1,13 @@
-/* Queues only keep statistics. A transaction remembers when it joined each. */
+/* Queues and tables, which only keep statistics. A transaction remembers when it joined each queue,
+ * and its wait goes to the Q-tables. Relies on the memberships of transactions. */
 #ifndef VM_MODEL_QUEUE_H
 #define VM_MODEL_QUEUE_H
 
 #include "vm/model/statistics.h"
 #include "vm/state/retry.h"
 #include "vm/state/vm.h"
+
+/* Queues */
 
 void queue_stamp(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units);
 void queue_leave_other(struct vm *vm, struct queue *queue, struct xact *xact, int64_t units);
@@ -29,13 +32,7 @@ static ALWAYS_INLINE void queue_count_zero_wait(const struct vm *vm, struct queu
     queue->zero_entries += (queued_at >= vm->clock) * units;
 }
 
-static ALWAYS_INLINE void queue_record_wait(struct vm *vm, struct queue *queue, double queued_at,
-                                            int64_t units)
-{
-    queue_count_zero_wait(vm, queue, queued_at, units);
-    if (queue->first_table)
-        queue_tabulate(vm, queue, vm->clock - queued_at, units);
-}
+/* Tables */
 
 /* Gives the table its classes, and empties it. `queue` is null unless it is a Q-table. */
 void table_shape(struct vm *vm, struct table *table, struct queue *queue, double first_limit,

@@ -6,6 +6,8 @@
 #include "vm/model/policy.h"
 #include "vm/model/term.h"
 
+/* Facilities */
+
 void facility_oust_owner(struct vm *vm, struct facility *facility, bool keeps_claim)
 {
     struct xact *owner = xact_at(vm, facility->owner);
@@ -126,6 +128,8 @@ bool facility_restore_latest(struct vm *vm, struct facility *facility)
     }
     return claim;
 }
+
+/* Storages */
 
 void storage_sum_capacity(const struct vm *vm, struct storage *storage)
 {

@@ -1,3 +1,5 @@
+/* Facilities and storages: owners, the claims of those preempted, and capacities. Who gets one next
+ * is for policy.h to say. Relies on the movement of transactions, and on the statistics. */
 #ifndef VM_MODEL_RESOURCES_H
 #define VM_MODEL_RESOURCES_H
 
@@ -6,6 +8,8 @@
 #include "vm/state/chain.h"
 #include "vm/state/fault.h"
 #include "vm/state/retry.h"
+
+/* Facilities */
 
 static ALWAYS_INLINE bool facility_is_free(const struct facility *facility)
 {
@@ -73,6 +77,8 @@ void facility_reopen(struct vm *vm, struct facility *facility);
 
 /* Takes a transaction off an interrupt chain. If that was its last, it resumes. */
 void facility_end_claim(struct vm *vm, uint32_t membership);
+
+/* Storages */
 
 /* Any number of units up to this is exact as a double. */
 #define MOST_STORAGE_UNITS INT64_C(1000000000000000)

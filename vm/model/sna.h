@@ -1,4 +1,5 @@
-/* Reading system numerical attributes. */
+/* Reading system numerical attributes, and the states that GATE tests. Relies on the statistics,
+ * and tells the retry chains what has been read. */
 #ifndef VM_MODEL_SNA_H
 #define VM_MODEL_SNA_H
 
@@ -21,6 +22,15 @@ static ALWAYS_INLINE bool facility_is_preempted(const struct vm *vm,
     return facility->interrupt.count;
 }
 
+/* Each state has an odd code, and its opposite the next. */
+#define ARE_PAIRED(state, opposite) \
+    (KEYWORD_##state % 2 && KEYWORD_##opposite == KEYWORD_##state + 1)
+_Static_assert(ARE_PAIRED(U, NU) && ARE_PAIRED(I, NI) && ARE_PAIRED(FV, FNV) &&
+                   ARE_PAIRED(SE, SNE) && ARE_PAIRED(SF, SNF) && ARE_PAIRED(SV, SNV) &&
+                   ARE_PAIRED(LS, LR),
+               "entity_is_in_state relies on the codes of the states");
+#undef ARE_PAIRED
+
 /* Whether a facility, storage or logic switch is in the state that a GATE operator names. */
 static ALWAYS_INLINE bool entity_is_in_state(const struct vm *vm, const struct entity *entity,
                                              enum keyword state)
@@ -29,7 +39,6 @@ static ALWAYS_INLINE bool entity_is_in_state(const struct vm *vm, const struct e
     const struct storage *storage = (const struct storage *)entity;
     bool holds;
 
-    /* Each state has an odd code, and its opposite the next. */
     switch ((state - 1) | 1) {
     case KEYWORD_U:
         holds = facility->owner;

@@ -1,4 +1,5 @@
-/* The figures that SNAs and reports show. Reading one changes nothing. */
+/* The figures that SNAs and reports show, of which reading one changes nothing, and the levels from
+ * which many come. Relies only on the entities and the clock. */
 #ifndef VM_MODEL_STATISTICS_H
 #define VM_MODEL_STATISTICS_H
 

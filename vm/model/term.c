@@ -10,6 +10,8 @@
 #include "vm/model/sna.h"
 #include "vm/state/arithmetic.h"
 
+/* Decoding */
+
 uint8_t operand_bare_sna(const struct vm *vm, struct operand operand)
 {
     if (operand.kind != OPERAND_BARE)
@@ -73,6 +75,8 @@ void term_unsettle(struct vm *vm, struct term *term)
         strip_sna(vm, term);
 }
 
+/* Settling and evaluating */
+
 enum { MOST_FOLDED = 16 };
 
 /* Runs code for as long as it works on constants alone. Returns the first other instruction. */
@@ -122,7 +126,7 @@ static void settle(struct vm *vm, struct term *term)
         term->sna = rest[1].kind;
     } else if (rest[1].opcode != OP_RETURN) {
         return;
-    } else if (quick_is_plain_sna(rest)) {
+    } else if (quick_is_lone_sna(rest)) {
         term->form = rest->opcode == QUICK_PARAMETER   ? TERM_PARAMETER
                      : rest->opcode == QUICK_SAVEVALUE ? TERM_SAVEVALUE
                                                        : TERM_SNA;
@@ -207,6 +211,8 @@ _Noreturn void fault_below(struct vm *vm, const char *what, int64_t found, int64
     fault(vm, "%s cannot be negative, but is %" PRId64, what, found);
 }
 
+/* The terms of the whole model */
+
 static void unsettle_terms(struct vm *vm, struct term *terms, uint32_t count)
 {
     for (uint32_t i = 0; i < count; i++)
@@ -246,6 +252,8 @@ void definition_bind(struct vm *vm, struct definition *definition, uint32_t comm
     terms_decode(vm, statement, definition->terms, count);
 }
 
+/* GPSS/H's typed data */
+
 struct value typed_value(struct vm *vm, const struct entity *entity, struct value value)
 {
     if (!class_has_types(vm, entity->class))
@@ -256,5 +264,6 @@ struct value typed_value(struct vm *vm, const struct entity *entity, struct valu
 
 struct value typed_quotient(struct vm *vm, struct value a, struct value b)
 {
-    return (a.type | b.type) == VALUE_INTEGER ? quotient_of(vm, a, b) : divide_values(vm, a, b);
+    return a.type == VALUE_INTEGER && b.type == VALUE_INTEGER ? quotient_of(vm, a, b)
+                                                              : divide_values(vm, a, b);
 }

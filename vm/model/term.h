@@ -1,4 +1,6 @@
-/* Evaluating the operands of blocks and commands. */
+/* Terms: the operands of blocks and commands, as they run. Once it has been evaluated, a term
+ * settles to the quickest form that gives the same values. Relies on the evaluator for all other
+ * forms. */
 #ifndef VM_MODEL_TERM_H
 #define VM_MODEL_TERM_H
 

@@ -95,6 +95,8 @@ void watch_flush(struct vm *vm)
     vm->untold_entries.count = 0;
 }
 
+/* Stop conditions */
+
 void watch_halt(struct vm *vm, const char *why)
 {
     const struct xact *next = events_next_to_move(vm);

@@ -1,5 +1,6 @@
 /* Telling those who watch that a transaction has entered a block: retry chains that wait on a
- * block's counts, traces, and the host. While anyone watches, blocks run one at a time. */
+ * block's counts, traces, and the host. While anyone watches, blocks run one at a time.
+ * Relies on the retry chains, and on the journal. */
 #ifndef VM_MODEL_WATCH_H
 #define VM_MODEL_WATCH_H
 
@@ -38,6 +39,8 @@ void watch_entry(struct vm *vm, struct block_entry before, uint32_t entered);
 
 /* Writes the lines that are waiting. */
 void watch_flush(struct vm *vm);
+
+/* Stop conditions */
 
 /* 0 matches anything. */
 static inline bool stop_matches(int64_t wanted, int64_t found)

@@ -1,6 +1,8 @@
-/* Blocks that work on assembly sets. */
+/* Blocks that work on assembly sets and user chains. */
 #include "vm/engine/blocks/steps.h"
 #include "vm/model/movement.h"
+
+/* Assembly sets */
 
 /* Makes one copy of the active transaction, ready behind its peers. */
 static struct xact *make_copy(struct vm *vm)
@@ -137,6 +139,8 @@ struct block *block_MATCH(struct vm *vm, struct xact *xact, struct block *block)
     meeting = meeting_find(vm, block, set);
     return wait_in(vm, xact, block, meeting ? meeting : meeting_open(vm, block, set, 1));
 }
+
+/* User chains */
 
 /* Descending by a priority, or ascending by a parameter; behind equals. */
 static uint32_t place_by_attribute(struct vm *vm, struct chain *chain, struct xact *xact,

@@ -1,4 +1,5 @@
-/* The general handler of each block.
+/* The general handler of each block, and what the handlers share. Relies on the terms for their
+ * operands, and on the policy for who waits and who moves.
  *
  * A handler tries to take the active transaction into the block. It returns the block that the
  * transaction tries next, or null if the transaction has stopped: then the handler has set its
@@ -139,6 +140,15 @@ static ALWAYS_INLINE double transfer_probability(struct value number)
 
     return number.type == VALUE_REAL && real <= 1 ? real : real / 1000;
 }
+
+/* What the commands for GPSS/H's files share with the blocks. */
+
+/* If it is open. */
+void file_close(struct vm *vm, uint32_t name);
+
+/* PUTPIC and GETLIST, as blocks and as commands. The second returns the exit to take, or null. */
+void put_picture(struct vm *vm, const struct statement *statement, struct term *terms);
+struct term *get_list(struct vm *vm, const struct statement *statement, struct term *terms);
 
 /* What UNLINK and the group blocks share: looking at other transactions, up to a limit. */
 

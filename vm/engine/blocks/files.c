@@ -1,7 +1,4 @@
-/* Blocks that use data streams. B is the stream, 1 if omitted. None waits.
- * Errors: any for which the block has no exit C, and whatever the sandbox refuses. */
-#include "vm/engine/blocks/files.h"
-
+/* Blocks that read and write files. None waits. */
 #include <float.h>
 #include <inttypes.h>
 #include <string.h>
@@ -17,6 +14,9 @@
 #include "vm/state/arithmetic.h"
 #include "vm/state/fault.h"
 #include "vm/state/retry.h"
+
+/* GPSS World's blocks. B is the stream, 1 if omitted. Errors: any for which the block has no exit
+ * C, and whatever the sandbox refuses. */
 
 static struct data_request request_of(struct vm *vm, struct block *block)
 {
@@ -101,19 +101,24 @@ struct block *block_CLOSE(struct vm *vm, struct xact *xact, struct block *block)
     return go_on(vm, xact, block, error != DATA_OK);
 }
 
+/* GPSS/H's files, which are data streams that open at their first use. A file's name has its path
+ * as its value. */
+
 static struct data_request request_for(uint32_t name)
 {
     return (struct data_request){ .number = (int64_t)name + 1 };
 }
 
-const char *file_path(struct vm *vm, uint32_t name)
+/* Valid until a string is made. */
+static const char *file_path(struct vm *vm, uint32_t name)
 {
     struct value path = vm->names.at[name].value;
 
     return path.type == VALUE_STRING ? string_of(vm, path).bytes : unqualified_name(vm, name);
 }
 
-struct data_stream *file_for_reading(struct vm *vm, uint32_t name)
+/* Errors: the sandbox refuses the file; it is open for the other purpose. */
+static struct data_stream *file_for_reading(struct vm *vm, uint32_t name)
 {
     struct data_request request = request_for(name);
 
@@ -126,7 +131,8 @@ struct data_stream *file_for_reading(struct vm *vm, uint32_t name)
     return stream;
 }
 
-struct data_request file_for_writing(struct vm *vm, uint32_t name)
+/* What the file held before is dropped. */
+static struct data_request file_for_writing(struct vm *vm, uint32_t name)
 {
     struct data_request request = request_for(name);
 
@@ -145,7 +151,20 @@ void file_close(struct vm *vm, uint32_t name)
         data_stream_close(vm, request_for(name));
 }
 
-struct term list_take(struct list *list)
+/* The lists of PUTPIC and GETLIST, whose loops repeat items. */
+
+struct list {
+    struct vm *vm;
+    const struct statement *statement;
+    uint32_t at; /* the next operand */
+
+    /* Takes the operands of one item. False ends the walk. */
+    bool (*visit)(struct list *list);
+    void *context;
+};
+
+/* The next operand. Past the last it is empty, and to evaluate that is an error stop. */
+static struct term list_take(struct list *list)
 {
     struct term term;
 
@@ -153,7 +172,7 @@ struct term list_take(struct list *list)
     return term;
 }
 
-struct value list_take_value(struct list *list)
+static struct value list_take_value(struct list *list)
 {
     struct term term = list_take(list);
 
@@ -174,6 +193,8 @@ static void skip_loop(struct list *list)
         depth -= at_keyword(list, KEYWORD_BACK);
     }
 }
+
+static bool list_walk(struct list *list);
 
 static void set_counter(struct vm *vm, struct savevalue *counter, struct value value)
 {
@@ -207,7 +228,8 @@ static bool walk_loop(struct list *list)
     return true;
 }
 
-bool list_walk(struct list *list)
+/* Visits the items from `at` on. False if a visit ended it. */
+static bool list_walk(struct list *list)
 {
     bool goes_on = true;
 
@@ -356,8 +378,7 @@ struct block *block_BPUTPIC(struct vm *vm, struct xact *xact, struct block *bloc
     return pass(vm, xact, block);
 }
 
-/* GETLIST and BGETLIST: numbers read from a new line of a file, and from further ones if need be.
- */
+/* GETLIST and BGETLIST: numbers read from a new line of a file, and further ones if need be. */
 
 enum { LONGEST_QUOTATION = 40 };
 

@@ -1,10 +1,12 @@
-/* Blocks that decide where a transaction goes, but for TRANSFER. */
+/* Blocks that decide where a transaction goes. */
 #include <inttypes.h>
 
 #include "vm/engine/blocks/blocks.h"
 #include "vm/model/function.h"
 #include "vm/model/movement.h"
 #include "vm/model/sna.h"
+
+/* Conditions and loops */
 
 /* Only a test with no exit needs to know what it has read. */
 static ALWAYS_INLINE void begin_condition(struct vm *vm, const struct term *exit)
@@ -79,6 +81,8 @@ struct block *block_LOOP(struct vm *vm, struct xact *xact, struct block *block)
     return next;
 }
 
+/* EXECUTE and DISPLACE */
+
 /* Takes the transaction, which is inside the EXECUTE, through the block that it names. */
 static struct block *execute_inside(struct vm *vm, struct xact *xact, struct block *block)
 {
@@ -137,6 +141,8 @@ struct block *block_DISPLACE(struct vm *vm, struct xact *xact, struct block *blo
     displace(vm, victim, target);
     return own_next_block(vm, xact, block);
 }
+
+/* TRANSFER */
 
 static bool can_refuse(enum verb verb)
 {

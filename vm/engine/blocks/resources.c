@@ -1,6 +1,8 @@
 /* The blocks of facilities, storages, queues and tables. */
 #include "vm/engine/blocks/steps.h"
 
+/* Facilities */
+
 /* SEIZE A
  * Waits: on the delay chain, while the facility is owned or unavailable.
  * Errors: the transaction owns it, or is preempted from it. */
@@ -213,6 +215,8 @@ struct block *block_FUNAVAIL(struct vm *vm, struct xact *xact, struct block *blo
     return own_next_block(vm, xact, block);
 }
 
+/* Storages */
+
 /* ENTER A,[B]
  * A newcomer that fits enters even while larger requests wait.
  * Waits: on the delay chain, while the storage is unavailable or has too little room.
@@ -272,7 +276,7 @@ struct block *block_BSTORAGE(struct vm *vm, struct xact *xact, struct block *blo
     return pass(vm, xact, block);
 }
 
-/* Blocks that only keep statistics. None waits. */
+/* Queues and tables, which only keep statistics. None of these blocks waits. */
 
 /* QUEUE A,[B]
  * Errors: B is negative. */

@@ -86,8 +86,7 @@ static ALWAYS_INLINE bool can_admit(const struct vm *vm, const struct mover *mov
                   first->priority <= mover->xact.at->priority);
 }
 
-/* GENERATE. Its handler, which also has limits and offsets to evaluate, ends in generate_plan too.
- */
+/* GENERATE. Its handler, which has limits and offsets to evaluate, also ends in generate_plan. */
 
 static ALWAYS_INLINE bool can_generate(const struct vm *vm, const struct mover *mover)
 {

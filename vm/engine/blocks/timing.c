@@ -1,7 +1,9 @@
-#include "vm/engine/blocks/files.h"
+/* GENERATE, ADVANCE and TERMINATE, and the table that leads to every handler. */
 #include "vm/engine/blocks/steps.h"
 #include "vm/model/function.h"
 #include "vm/state/xact.h"
+
+/* Intervals */
 
 static double on_the_clock(const struct vm *vm, double time)
 {
@@ -44,6 +46,8 @@ static ALWAYS_INLINE double draw_delay(struct vm *vm, struct term *terms)
     return checked_delay(vm, on_the_clock(vm, delay));
 }
 
+/* The blocks */
+
 static void plan_arrival(struct vm *vm, struct block *block)
 {
     struct term *terms = block->terms;
@@ -85,6 +89,17 @@ void generate_prime_all(struct vm *vm)
     vm->block = NULL;
 }
 
+bool scan_may_hold_back(const struct vm *vm, const struct block *block)
+{
+    const struct block *next = block + 1;
+
+    if (!vm->traits->generate_holds_back || block->verb != BLOCK_GENERATE)
+        return false;
+    if (verb_table[next->verb].wait == WAITS_FOR_CONDITION)
+        return !term_is_given(&next->terms[verb_operand_count(next->verb) - 1]);
+    return verb_table[next->verb].wait == WAITS_FOR_ENTITY;
+}
+
 /* GENERATE [A],[B],[C],[D],[E]
  * Admits the transaction that it made, and at once plans the next.
  * Waits: never.  Errors: any other transaction enters; the interval is negative. */
@@ -124,6 +139,8 @@ struct block *block_TERMINATE(struct vm *vm, struct xact *xact, struct block *bl
     return NULL;
 }
 
+/* Running a handler */
+
 /* The dummy after the last block has verb 0. */
 static struct block *past_the_end(struct vm *vm, struct xact *xact, struct block *block)
 {
@@ -137,17 +154,6 @@ block_handler *const block_handlers[BLOCK_CODE_COUNT] = {
 #include "common/program/blocks.def"
 #undef STATEMENT
 };
-
-bool scan_may_hold_back(const struct vm *vm, const struct block *block)
-{
-    const struct block *next = block + 1;
-
-    if (!vm->traits->generate_holds_back || block->verb != BLOCK_GENERATE)
-        return false;
-    if (verb_table[next->verb].wait == WAITS_FOR_CONDITION)
-        return !term_is_given(&next->terms[verb_operand_count(next->verb) - 1]);
-    return verb_table[next->verb].wait == WAITS_FOR_ENTITY;
-}
 
 struct block *scan_run_block(struct vm *vm, struct xact *xact, struct block *block)
 {

@@ -1,9 +1,11 @@
-/* Blocks that change the active transaction's own attributes. None waits. */
+/* Blocks that set values: attributes, stored values, and the results of searches. */
 #include <inttypes.h>
 
 #include "vm/engine/blocks/blocks.h"
 #include "vm/model/evaluate.h"
 #include "vm/model/function.h"
+
+/* Blocks that change the active transaction's own attributes. None waits. */
 
 /* ASSIGN A[+|-],B,[C]
  * With + or -, a missing parameter starts from 0. C names a function that multiplies B. */

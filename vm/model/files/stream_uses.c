@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "vm/model/evaluate.h"
 #include "vm/model/files/store.h"
 #include "vm/state/fault.h"
 
@@ -49,9 +50,11 @@ static bool set_may_hold(const struct stream_set *set, int64_t stream)
 
 static int64_t stream_given_by(const struct instruction *last)
 {
+    struct value number = literal_number(last);
+
     if (last->opcode == OP_NAME)
         return -1 - (int64_t)last->name;
-    return last->opcode == OP_INTEGER && last->integer > 0 ? last->integer : COMPUTED_STREAM;
+    return number.type == VALUE_INTEGER && number.integer > 0 ? number.integer : COMPUTED_STREAM;
 }
 
 /* Null for anything but a string. */

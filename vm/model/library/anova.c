@@ -1,3 +1,4 @@
+/* The ANOVA procedure, and its tables as lines of the journal. */
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -98,7 +99,8 @@ static double mean_square(struct variation variation)
     return variation.freedom ? variation.squares / (double)variation.freedom : 0;
 }
 
-double analysis_standard_error(const struct analysis *analysis)
+/* 0 if the error has no degrees of freedom. */
+static double analysis_standard_error(const struct analysis *analysis)
 {
     return sqrt(mean_square(analysis->error));
 }
@@ -220,11 +222,13 @@ static void write_treatments(struct vm *vm, const struct analysis *analysis)
     memory_free(&vm->memory, treatments);
 }
 
-void analysis_write_tables(struct vm *vm, const struct analysis *analysis)
+static void analysis_write_tables(struct vm *vm, const struct analysis *analysis)
 {
     write_variance(vm, analysis);
     write_treatments(vm, analysis);
 }
+
+/* The call */
 
 /* `replicates` counts dimensions from 1, and is 0 if all are factors. */
 static void gather(struct vm *vm, struct analysis *analysis, const struct matrix *matrix,

@@ -1,4 +1,5 @@
-/* The arithmetic of an analysis of variance. */
+/* The arithmetic of an analysis of variance, for anova.c. Relies on the VM only for memory, error
+ * stops and the limit on work. */
 #ifndef VM_MODEL_LIBRARY_ANOVA_FIT_H
 #define VM_MODEL_LIBRARY_ANOVA_FIT_H
 
@@ -44,12 +45,5 @@ size_t analysis_cell(const struct analysis *analysis, unsigned factors,
 /* Fits the effects of up to `order` factors by least squares, each after those before it. There
  * must be an observation. Errors: the values are too large to square. */
 void analysis_fit(struct vm *vm, struct analysis *analysis, unsigned order);
-
-/* The tables of an analysis of variance, as lines of the journal. */
-
-/* 0 if the error has no degrees of freedom. */
-double analysis_standard_error(const struct analysis *analysis);
-
-void analysis_write_tables(struct vm *vm, const struct analysis *analysis);
 
 #endif

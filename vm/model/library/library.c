@@ -65,33 +65,9 @@ struct value library_draw(struct vm *vm, struct stream *stream, enum library_cod
     return distribution_is_integer(distribution) ? truncated_value(drawn.real) : drawn;
 }
 
-struct value library_call(struct vm *vm, enum library_code code, const struct value *arguments,
-                          unsigned count)
-{
-    double reals[MOST_DRAW_ARGUMENTS];
-
-    switch (library_table[code].family) {
-    case FAMILY_MATHEMATICS:
-        return checked_real(vm, mathematics(vm, code, to_real(vm, arguments[0])));
-    case FAMILY_DISTRIBUTION:
-        return library_draw(vm, library_draw_arguments(vm, code, arguments, count, reals), code,
-                            reals);
-    case FAMILY_TEXT:
-        return text_call(vm, code, arguments, count);
-    case FAMILY_QUERY:
-        return query_call(vm, code, arguments);
-    case FAMILY_DATA_STREAM:
-        return data_stream_call(vm, code, arguments);
-    case FAMILY_OTHER:
-        break;
-    }
-    if (code == LIBRARY_EXIT)
-        fault_exit(vm);
-    return code == LIBRARY_ANOVA ? anova_call(vm, arguments)
-                                 : typed_quotient(vm, arguments[0], arguments[1]);
-}
-
-struct value query_call(struct vm *vm, enum library_code code, const struct value *arguments)
+/* The QueryXN procedures, which read any transaction by its number.
+ * Errors: there is no such transaction (but for QueryXNExist), or no such parameter. */
+static struct value query_call(struct vm *vm, enum library_code code, const struct value *arguments)
 {
     int64_t number = to_integer(vm, arguments[0]);
     const struct xact *xact = xact_find(vm, number);
@@ -115,6 +91,8 @@ struct value query_call(struct vm *vm, enum library_code code, const struct valu
     }
     }
 }
+
+/* Open, Close, Read, Write and Seek */
 
 /* A call that is a statement, or all of a PLUS block, has nowhere to leave its error code. */
 static bool result_is_used(const struct vm *vm)
@@ -141,7 +119,8 @@ static struct value seek(struct vm *vm, int64_t number, int64_t position)
 }
 
 /* Read returns no code, so its errors are never handled. */
-struct value data_stream_call(struct vm *vm, enum library_code code, const struct value *arguments)
+static struct value data_stream_call(struct vm *vm, enum library_code code,
+                                     const struct value *arguments)
 {
     struct data_request request = { to_integer(vm, arguments[0]), result_is_used(vm) };
     char digits[NUMBER_TEXT_SIZE];
@@ -161,4 +140,30 @@ struct value data_stream_call(struct vm *vm, enum library_code code, const struc
         return line.type == VALUE_STRING ? line : string_make(vm, "", 0);
     }
     }
+}
+
+struct value library_call(struct vm *vm, enum library_code code, const struct value *arguments,
+                          unsigned count)
+{
+    double reals[MOST_DRAW_ARGUMENTS];
+
+    switch (library_table[code].family) {
+    case FAMILY_MATHEMATICS:
+        return checked_real(vm, mathematics(vm, code, to_real(vm, arguments[0])));
+    case FAMILY_DISTRIBUTION:
+        return library_draw(vm, library_draw_arguments(vm, code, arguments, count, reals), code,
+                            reals);
+    case FAMILY_TEXT:
+        return text_call(vm, code, arguments, count);
+    case FAMILY_QUERY:
+        return query_call(vm, code, arguments);
+    case FAMILY_DATA_STREAM:
+        return data_stream_call(vm, code, arguments);
+    case FAMILY_OTHER:
+        break;
+    }
+    if (code == LIBRARY_EXIT)
+        fault_exit(vm);
+    return code == LIBRARY_ANOVA ? anova_call(vm, arguments)
+                                 : typed_quotient(vm, arguments[0], arguments[1]);
 }

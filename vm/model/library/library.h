@@ -1,4 +1,5 @@
-/* The procedures that every model may call. */
+/* The library: the procedures that every model may call, as common/program/library.def lists them.
+ * Relies on the distributions, the strings and the data streams. */
 #ifndef VM_MODEL_LIBRARY_LIBRARY_H
 #define VM_MODEL_LIBRARY_LIBRARY_H
 
@@ -15,28 +16,14 @@ struct stream *library_draw_arguments(struct vm *vm, enum library_code distribut
 struct value library_draw(struct vm *vm, struct stream *stream, enum library_code distribution,
                           const double *reals);
 
-/* The QueryXN procedures, which read any transaction by its number. */
-
-/* Errors: there is no such transaction (but for QueryXNExist), or no such parameter. */
-struct value query_call(struct vm *vm, enum library_code code, const struct value *arguments);
-
-/* The string procedures. Positions and lengths count the characters of UTF-8 text; a byte that
- * is not UTF-8 is one character. */
-
-/* The arguments must be on the VM's stack, where a collection spares them. */
+/* The string procedures. Their arguments must be on the VM's stack, which a collection spares. */
 struct value text_call(struct vm *vm, enum library_code code, const struct value *arguments,
                        unsigned count);
-
-/* The ANOVA procedure. */
 
 /* ANOVA(matrix, replicate dimension, interaction level)
  * Writes its tables to the journal, fills the table of residuals if there is one, and returns the
  * standard error, or 0 if there is none.
  * Errors: the matrix has no such dimension; the level is not positive. */
 struct value anova_call(struct vm *vm, const struct value *arguments);
-
-/* The library's Open, Close, Read, Write and Seek. */
-
-struct value data_stream_call(struct vm *vm, enum library_code code, const struct value *arguments);
 
 #endif

@@ -1,3 +1,5 @@
+/* The string procedures. Positions and lengths count the characters of UTF-8 text; a byte that is
+ * not UTF-8 is one character. */
 #include <string.h>
 #include <utf8proc.h>
 
