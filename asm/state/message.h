@@ -1,6 +1,6 @@
-/* Errors, warnings and notes. They are collected, so that they come out in the order of the text
- * whichever pass found them. It relies on messages.def for their codes, and on place.h for their
- * ranges. */
+/* Errors, warnings and notes, and their places. They are collected, so that they come out in the
+ * order of the text whichever pass found them. It relies on messages.def for their codes, and on
+ * the sources and origins in assembler.h for their ranges. */
 #ifndef ASM_STATE_MESSAGE_H
 #define ASM_STATE_MESSAGE_H
 
@@ -61,5 +61,31 @@ void messages_deliver(struct assembler *assembler);
 
 /* A copy that is UTF-8 and free of control characters. */
 char *printable_copy(struct memory *memory, const char *text);
+
+/* From a span to the lines and columns of the file as it was written, which an editor has. */
+
+/* Bytes of the text as it was read. */
+struct extent {
+    uint32_t source, start, end;
+    bool is_verbatim; /* no macro or continued line has put the span together */
+};
+
+/* From where the span's first byte was written, to its last. They may be in either order. */
+struct extent extent_of(const struct assembler *assembler, struct span span);
+/* As much of that as was written in one piece. */
+struct extent first_piece_of(const struct assembler *assembler, struct span span);
+
+/* A place in the text. Each move costs its distance, so places are best visited in order. It starts
+ * as zeros but for the assembler. */
+struct cursor {
+    const struct assembler *assembler;
+    const char *text;
+    uint32_t offset;
+    unsigned line, column;
+};
+
+struct gpssasm_range range_of(struct cursor *cursor, struct extent extent);
+/* All of a line but its indent. */
+struct gpssasm_range range_of_line(struct cursor *cursor, uint32_t source, unsigned line);
 
 #endif

@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "asm/state/message.h"
-#include "asm/state/place.h"
 #include "asm/syntax/word.h"
 
 void refine_last_name(struct assembler *assembler, struct span within, const char *kind,

@@ -1,5 +1,5 @@
 /* Where each name is defined and used, for a host that asks. It relies on the front ends to say
- * what they know as they read, and on state/place.h for the ranges.
+ * what they know as they read, and on state/message.h for the ranges.
  *
  * Several rules may tell of one place. What is most definite is kept. */
 #ifndef ASM_SYNTAX_OCCURRENCE_H

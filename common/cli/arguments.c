@@ -90,7 +90,7 @@ static bool read_setting(struct option_value *value)
     if (!equals || equals == value->text || !equals[1])
         return false;
     *equals = '\0';
-    value->setting = (struct setting){ value->text, equals + 1 };
+    value->setting = (struct assignment){ value->text, equals + 1 };
     return true;
 }
 

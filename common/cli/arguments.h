@@ -1,13 +1,85 @@
-/* Reads a program's command line by the rows of options.def, as GNU programs do: options and
- * operands in any order, names cut short while they are unambiguous, and -- before operands.
- * It relies on option_table.h, and on tool.h for its complaints. */
+/* The programs' options. The rows of options.def give the parser, --help, and by way of
+ * tools/manual the manual pages and the completions. It relies on tool.h for its complaints. */
 #ifndef COMMON_CLI_ARGUMENTS_H
 #define COMMON_CLI_ARGUMENTS_H
 
-#include "common/cli/option_table.h"
+#include <stdbool.h>
+#include <stdint.h>
+#include <stdio.h>
+
 #include "common/cli/tool.h"
 
-struct setting {
+/* option_table.c: the rows as data, and the help that they make. */
+
+enum tool {
+#define TOOL(code, ...) TOOL_##code,
+#include "common/cli/options.def"
+    TOOL_COUNT
+};
+
+enum option {
+    OPTION_NONE,
+#define OPTION(code, ...) OPTION_##code,
+#include "common/cli/options.def"
+    OPTION_COUNT
+};
+
+enum argument_kind {
+    ARGUMENT_FLAG,
+    ARGUMENT_TEXT,
+    ARGUMENT_CHOICE,
+    ARGUMENT_SETTING,
+    ARGUMENT_NUMBER,
+    ARGUMENT_TIME,
+    ARGUMENT_SECONDS,
+    ARGUMENT_SHARE,
+    ARGUMENT_SIZE,
+};
+
+/* Each text has a line end between its lines, and none after the last. */
+struct tool_info {
+    const char *name;
+    int column;
+    const char *usage, *summary;
+    const char *exit_status; /* or null */
+};
+
+/* What is so of an option in every program. */
+struct option_info {
+    char letter;
+    const char *name, *argument;
+    enum argument_kind kind;
+    uint64_t least, most;
+};
+
+extern const struct tool_info tool_table[TOOL_COUNT];
+extern const struct option_info option_table[OPTION_COUNT];
+
+/* An option as one program shows it. An entry is the options that share a description. */
+struct option_use {
+    enum option option;
+    const char *heading; /* of the group that it starts; else null */
+    const char *argument;
+    const char *description; /* null if it is hidden */
+    bool starts_entry, ends_entry;
+};
+
+/* Gives the program's options in order, and returns how many there are. */
+size_t option_uses(enum tool tool, struct option_use uses[OPTION_COUNT]);
+
+struct synopsis {
+    char text[96];
+};
+
+/* As "-o, --output FILE". */
+struct synopsis option_synopsis(const struct option_use *use);
+
+void write_help(enum tool tool, FILE *out);
+
+/* arguments.c reads a command line as GNU programs do: options and operands in any order, names cut
+ * short while they are unambiguous, and -- before operands. */
+
+struct assignment {
     const char *name, *value;
 };
 
@@ -17,7 +89,7 @@ struct option_value {
     char *text;
     uint64_t number; /* of a NUMBER or a SIZE; of a CHOICE, its place among the words */
     double real;     /* of a TIME, SECONDS or a SHARE */
-    struct setting setting;
+    struct assignment setting;
 };
 
 /* The strings point into argv, which is rearranged, and a SETTING split, in place. */

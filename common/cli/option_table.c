@@ -1,8 +1,7 @@
-#include "common/cli/option_table.h"
-
 #include <string.h>
 
 #include "common/base/compiler.h"
+#include "common/cli/arguments.h"
 
 const struct tool_info tool_table[TOOL_COUNT] = {
 #define TOOL(code, ...) [TOOL_##code] = { __VA_ARGS__ },

@@ -6,7 +6,7 @@
 #include "tests/support/random_model.h"
 #include "tests/support/simulation.h"
 #include "tests/support/time_limit.h"
-#include "vm/report/inspect.h"
+#include "vm/report/build.h"
 
 enum { MODELS = 300 };
 

@@ -5,7 +5,7 @@
 
 #include "common/base/file.h"
 #include "common/cli/progress.h"
-#include "tools/gpssexp/pool.h"
+#include "tools/gpssexp/gpssexp.h"
 
 struct job {
     struct options options;

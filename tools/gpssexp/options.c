@@ -1,5 +1,3 @@
-#include "tools/gpssexp/options.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
@@ -8,6 +6,7 @@
 #include "asm/cli/model_file.h"
 #include "common/base/text.h"
 #include "common/system/process.h"
+#include "tools/gpssexp/gpssexp.h"
 
 struct parser {
     struct arguments arguments;

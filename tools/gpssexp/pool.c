@@ -1,4 +1,4 @@
-#include "tools/gpssexp/pool.h"
+#include "tools/gpssexp/gpssexp.h"
 
 /* A stretch is long enough to hide the cost of the lock, and short enough to keep memory flat. */
 enum { LONGEST_STRETCH = 64, FIRST_SLICE = 256 };

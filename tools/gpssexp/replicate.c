@@ -6,7 +6,7 @@
 
 #include "common/base/file.h"
 #include "common/cli/progress.h"
-#include "tools/gpssexp/pool.h"
+#include "tools/gpssexp/gpssexp.h"
 
 static const double LOOK_SECONDS = 0.02, DOUBT_SECONDS = 2;
 

@@ -2,7 +2,7 @@
 #include "common/base/text.h"
 #include "vm/api/handle.h"
 #include "vm/model/watch.h"
-#include "vm/report/inspect.h"
+#include "vm/report/build.h"
 #include "vm/report/write.h"
 #include "vm/state/events.h"
 

@@ -1,10 +1,9 @@
-#include "vm/cli/checkpoint.h"
-
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/cli/progress.h"
 #include "common/cli/shared_options.h"
+#include "vm/cli/invocation.h"
 
 static const char *read_snapshot(const char *path, size_t limit, uint8_t **bytes, size_t *size)
 {

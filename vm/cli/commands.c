@@ -7,7 +7,7 @@
 #include <string.h>
 
 #include "common/program/language.h"
-#include "vm/cli/checkpoint.h"
+#include "vm/cli/invocation.h"
 #include "vm/cli/session.h"
 
 /* The words of a line. */

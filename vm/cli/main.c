@@ -3,7 +3,7 @@
 #include "asm/gpssasm.h"
 #include "common/cli/progress.h"
 #include "common/cli/shared_options.h"
-#include "vm/cli/checkpoint.h"
+#include "vm/cli/invocation.h"
 
 static const char *include(void *context, const char *name, uint8_t **bytes, size_t *size)
 {

@@ -1,11 +1,9 @@
-#include "vm/cli/options.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/file.h"
-#include "vm/cli/trace.h"
+#include "vm/cli/invocation.h"
 
 /* Those that may be repeated, and those that are checked as they come. */
 static void take_option(struct options *options, struct arguments *arguments, enum option option)

@@ -2,7 +2,7 @@
 #include <stdlib.h>
 
 #include "common/base/envelope.h"
-#include "vm/cli/checkpoint.h"
+#include "vm/cli/invocation.h"
 
 /* Refuses those that would fail later, so that no run is made in vain. */
 static enum exit_status check_paths(const struct options *options)

@@ -1,5 +1,3 @@
-#include "vm/cli/prompt.h"
-
 #include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
@@ -7,6 +5,7 @@
 #include "common/cli/progress.h"
 #include "common/system/files.h"
 #include "common/system/process.h"
+#include "vm/cli/session.h"
 
 #ifdef HAVE_LIBEDIT
 

@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "common/cli/progress.h"
-#include "vm/cli/checkpoint.h"
+#include "vm/cli/invocation.h"
 #include "vm/cli/session.h"
 
 static enum gpssvm_status simulate(struct invocation *invocation)

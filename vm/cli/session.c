@@ -7,8 +7,7 @@
 
 #include "common/cli/progress.h"
 #include "common/program/language.h"
-#include "vm/cli/checkpoint.h"
-#include "vm/cli/prompt.h"
+#include "vm/cli/invocation.h"
 
 static bool has_error_stop(const struct session *session)
 {

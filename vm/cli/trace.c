@@ -1,10 +1,10 @@
-#include "vm/cli/trace.h"
-
 #include <ctype.h>
 #include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "vm/cli/invocation.h"
 
 enum { LABEL_WIDTH = 12 };
 

@@ -6,7 +6,7 @@
 #include "vm/control/commands.h"
 #include "vm/control/load.h"
 #include "vm/model/term.h"
-#include "vm/report/inspect.h"
+#include "vm/report/build.h"
 #include "vm/state/entity.h"
 #include "vm/state/fault.h"
 

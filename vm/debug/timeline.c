@@ -1,10 +1,9 @@
-#include "vm/debug/timeline.h"
-
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "vm/api/handle.h"
+#include "vm/debug/debugger.h"
 #include "vm/snapshot/snapshot.h"
 
 struct taking {

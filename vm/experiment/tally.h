@@ -6,7 +6,7 @@
 
 #include "vm/experiment/catalog.h"
 #include "vm/experiment/estimate.h"
-#include "vm/experiment/inputs.h"
+#include "vm/experiment/model.h"
 #include "vm/experiment/samples.h"
 
 /* By column. Those past the end have been absent from every run. */

@@ -10,7 +10,7 @@
 #ifndef VM_EXPERIMENT_WORKER_H
 #define VM_EXPERIMENT_WORKER_H
 
-#include "vm/experiment/inputs.h"
+#include "vm/experiment/model.h"
 #include "vm/experiment/samples.h"
 
 /* A process keeps within twice the host's `max_memory`. The simulations may have all of it once;

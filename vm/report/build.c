@@ -1,6 +1,146 @@
 #include "vm/report/build.h"
 
+#include <stdlib.h>
+
 #include "vm/engine/series.h"
+#include "vm/model/evaluate.h"
+#include "vm/state/entity.h"
+#include "vm/state/events.h"
+#include "vm/state/xact.h"
+
+static int compare_numbers(const struct entity *a, const struct entity *b)
+{
+    return (a->number > b->number) - (a->number < b->number);
+}
+
+static int compare_entities(const void *left, const void *right)
+{
+    return compare_numbers(*(struct entity *const *)left, *(struct entity *const *)right);
+}
+
+struct entity **inspect_entities(struct vm *vm, struct memory *memory, enum role class,
+                                 size_t *count)
+{
+    const struct map *ids = &vm->registries[class].id_of;
+    struct entity **entities = memory_resize(memory, NULL, ids->count, sizeof(struct entity *));
+
+    *count = 0;
+    for (uint32_t at = 0; at < ids->capacity; at++) {
+        if (ids->entries[at].value)
+            entities[(*count)++] = vm->entities.at[ids->entries[at].value];
+    }
+    qsort(entities, *count, sizeof(struct entity *), compare_entities);
+    return entities;
+}
+
+uint32_t inspect_block_retry_count(const struct vm *vm, uint32_t number)
+{
+    const struct entity *block = entity_lookup(vm, ROLE_BLOCK, number);
+
+    return block ? block->retry.count : 0;
+}
+
+static struct xact_list empty_list(struct memory *memory, size_t most, size_t total)
+{
+    size_t room = most < total ? most : total;
+
+    return (struct xact_list){
+        .xacts = memory_resize(memory, NULL, room, sizeof(struct xact *)),
+        .total = total,
+    };
+}
+
+struct xact_list inspect_current_chain(struct vm *vm, struct memory *memory, size_t most)
+{
+    size_t count;
+    struct ready *ready = current_list(memory, &vm->current, &count);
+    VECTOR(struct map_entry) woken = { 0 };
+    bool is_moving = vm->active && vm->active->place == PLACE_ACTIVE;
+    struct xact_list list =
+        empty_list(memory, most, count + is_moving + vm->scan.woken.count + vm->scan.passed.count);
+
+    if (is_moving && most)
+        list.xacts[list.count++] = vm->active;
+    /* GPSS/H's that are due another attempt, which mostly stand before the untried. */
+    for (uint32_t at = 1; list.total > count + is_moving && at < vm->xacts.slots.count; at++) {
+        if (xact_at(vm, at)->place >= PLACE_WOKEN)
+            vector_push(memory, &woken, (struct map_entry){ (int64_t)xact_at(vm, at)->turn, at });
+    }
+    map_entries_sort(woken.at, woken.count);
+    for (size_t i = 0; i < woken.count && list.count < most; i++)
+        list.xacts[list.count++] = xact_at(vm, woken.at[i].value);
+    vector_free(memory, &woken);
+    for (size_t i = 0; i < count && list.count < most; i++)
+        list.xacts[list.count++] = xact_at(vm, ready[i].xact);
+    memory_free(memory, ready);
+    return list;
+}
+
+struct xact_list inspect_future_chain(struct vm *vm, struct memory *memory, size_t most)
+{
+    size_t count;
+    struct event *events = events_first_events(vm, memory, most, &count);
+    struct xact_list list = empty_list(memory, count, events_future_count(vm));
+
+    for (; list.count < count; list.count++)
+        list.xacts[list.count] = xact_at(vm, event_xact(events[list.count]));
+    memory_free(memory, events);
+    return list;
+}
+
+struct xact_list inspect_transactions(struct vm *vm, struct memory *memory, uint32_t block,
+                                      size_t most)
+{
+    /* Whenever twice as many as wanted have gathered, the later half goes, and bars the rest. */
+    VECTOR(struct map_entry) found = { 0 };
+    int64_t bar = INT64_MAX;
+    size_t total = 0;
+
+    FOR_EACH (xact, &vm->xacts.slots) {
+        if (xact->place == PLACE_FREE || (block && xact->block != block))
+            continue;
+        total++;
+        if (!most || xact->number > bar)
+            continue;
+        vector_push(memory, &found, (struct map_entry){ xact->number, xact_index(vm, xact) });
+        if (found.count / 2 > most) {
+            map_entries_sort(found.at, found.count);
+            found.count = (uint32_t)most;
+            bar = vector_last(&found)->key;
+        }
+    }
+    map_entries_sort(found.at, found.count);
+
+    struct xact_list list = empty_list(memory, most, total);
+    for (; list.count < most && list.count < found.count; list.count++)
+        list.xacts[list.count] = xact_at(vm, found.at[list.count].value);
+    vector_free(memory, &found);
+    return list;
+}
+
+static int compare_parameters(const void *left, const void *right)
+{
+    const struct parameter_value *a = left, *b = right;
+
+    return compare_numbers(a->parameter, b->parameter);
+}
+
+struct parameter_value *inspect_parameters(struct vm *vm, struct memory *memory,
+                                           const struct xact *xact, size_t *count)
+{
+    uint32_t places = parameter_places(vm, xact);
+    struct parameter_value *list = memory_resize(memory, NULL, places, sizeof *list);
+
+    *count = 0;
+    for (uint32_t place = 0; place < places; place++) {
+        struct held_parameter held = parameter_in_place(vm, xact, place);
+        if (held.value.type != VALUE_UNSPECIFIED)
+            list[(*count)++] =
+                (struct parameter_value){ vm->entities.at[held.parameter], held.value };
+    }
+    qsort(list, *count, sizeof *list, compare_parameters);
+    return list;
+}
 
 enum { LISTED_BY_DEFAULT = 1000 };
 
