@@ -2,7 +2,7 @@
  * any earlier one of its number. */
 #include <stdlib.h>
 
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 struct rank {
     double number;

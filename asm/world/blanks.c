@@ -1,6 +1,6 @@
 /* GPSS World takes a blank after a comma for one more comma, so that 12, 5 is 12,,5. Whoever types
  * it means 12,5. A statement that has such a blank is tried both ways. */
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 /* What comes of one way. */
 struct reading {

@@ -1,5 +1,5 @@
 /* The commands whose operands are not simply a row of verb_table. */
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 /* Passes a field that means nothing here, whatever it holds. Returns its span. */
 static struct span skip_field(struct parser *parser)

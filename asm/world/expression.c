@@ -1,5 +1,5 @@
 /* Expressions, by precedence climbing, in either of the two orders of precedence. */
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 /* What is known of a part of an expression whose code has been emitted. */
 struct term {

@@ -1,7 +1,7 @@
 /* Fractions that GPSS/PC cannot keep. Those of times show that a model is not GPSS/PC's. */
 #include <math.h>
 
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 /* How a name is given a fraction. */
 enum { AS_NAME = 1, AS_SAVEVALUE = 2, WARNED_AS_TIME = 4 };

@@ -9,7 +9,7 @@
 #include "asm/source/source.h"
 #include "asm/syntax/prose.h"
 #include "asm/syntax/suggest.h"
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 #define NO_CLAUSE UINT32_MAX
 

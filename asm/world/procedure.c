@@ -1,6 +1,6 @@
 /* PLUS: procedures, experiments and their statements. */
 #include "asm/syntax/suggest.h"
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 #define NO_TARGET UINT32_MAX
 

@@ -1,7 +1,7 @@
 /* System numerical attributes, in all their forms of address. */
 #include <inttypes.h>
 
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 void refuse_malformed_sna(struct parser *parser, const struct word *word, struct token next)
 {

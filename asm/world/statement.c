@@ -1,7 +1,7 @@
 /* From clauses to the program's blocks and commands. */
 #include <string.h>
 
-#include "asm/world/grammar.h"
+#include "asm/world/world.h"
 
 static bool is_definition(unsigned verb)
 {

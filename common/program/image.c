@@ -84,7 +84,7 @@ static void write_instruction(struct writer *out, const struct instruction *inst
 static void write_operand(struct encoder *encoder, struct operand operand)
 {
     write_byte(encoder->out, operand.kind);
-    if (operand.kind >= OPERAND_BARE) {
+    if (operand_has_code(operand)) {
         for (uint32_t i = 0; i < operand.code.length; i++)
             write_instruction(encoder->out, &encoder->program->code.at[operand.code.first + i]);
     } else if (operand.kind != OPERAND_EMPTY) {
@@ -245,7 +245,7 @@ static struct operand read_operand(struct decoder *decoder)
         .kind = (uint8_t)read_below(decoder->in, OPERAND_KIND_COUNT, "operand kind"),
     };
 
-    if (operand.kind >= OPERAND_BARE) {
+    if (operand_has_code(operand)) {
         operand.code.first = decoder->program->code.count;
         do
             operand.code.length++;

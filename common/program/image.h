@@ -1,4 +1,5 @@
-/* A program as bytes. docs/image-format.md describes them. */
+/* A program as bytes, and the proof that one is safe to run. docs/image-format.md describes the
+ * bytes. Relies on common/base/envelope for the frame, and on the tables of language.h. */
 #ifndef COMMON_PROGRAM_IMAGE_H
 #define COMMON_PROGRAM_IMAGE_H
 

@@ -1,5 +1,6 @@
-/* The vocabulary of GPSS, as the assembler, the verifier, the VM and the tools all see it.
- * Each table is indexed by image code; a null name marks a code that is not assigned. */
+/* The vocabulary of GPSS, as the assembler, the verifier, the VM and the tools all see it. Each
+ * table is indexed by image code; a null name marks a code that is not assigned. Relies on the
+ * .def files for the rows. */
 #ifndef COMMON_PROGRAM_LANGUAGE_H
 #define COMMON_PROGRAM_LANGUAGE_H
 
@@ -7,6 +8,8 @@
 #include <stdint.h>
 
 enum { CODE_COUNT = 256, KEYWORD_COUNT = 64, MAX_OPERANDS = 8 };
+
+/* Keywords and roles */
 
 enum keyword {
     KEYWORD_NONE = 0,
@@ -19,7 +22,8 @@ extern const char *const keyword_spellings[KEYWORD_COUNT];
 
 #define KEYWORD_BIT(keyword) ((uint64_t)1 << (keyword))
 
-/* What an operand or an SNA refers to. The classes of entity come first. */
+/* What an operand or an SNA refers to. The classes of entity come first, and then the parameter
+ * and the block, so that tables of those can end there. */
 enum role {
     ROLE_FACILITY,
     ROLE_QUEUE,
@@ -50,6 +54,8 @@ enum role {
 
 /* As messages call them: "facility", "user chain". */
 extern const char *const role_names[ROLE_COUNT];
+
+/* Blocks and commands */
 
 enum verb {
 #define STATEMENT(name, code, ...) BLOCK_##name = (code),
@@ -174,6 +180,8 @@ static inline enum role defined_role(enum verb verb)
     return verb_table[verb].action == ACTION_DEFINES ? verb_table[verb].defines : ROLE_NONE;
 }
 
+/* SNAs */
+
 enum sna {
 #define SNA(name, code, ...) SNA_##name = (code),
 #include "common/program/snas.def"
@@ -204,6 +212,8 @@ static inline bool sna_runs_on(unsigned sna)
 {
     return sna == SNA_C1 || sna_table[sna].nature == NATURE_COUNT;
 }
+
+/* The procedure library */
 
 enum library_code {
 #define LIBRARY(name, code, ...) LIBRARY_##name = (code),
@@ -240,6 +250,8 @@ static inline bool library_is_gpssh(unsigned code)
 }
 
 bool library_accepts(const struct library_info *procedure, unsigned argument_count);
+
+/* Instructions */
 
 enum opcode {
 #define OPCODE(name, code, ...) OP_##name = (code),

@@ -38,6 +38,7 @@ struct routine {
     uint32_t first, length;
 };
 
+/* Images store the values. Those with code come last. */
 enum operand_kind {
     OPERAND_EMPTY,
     OPERAND_KEYWORD,    /* word is an enum keyword */
@@ -51,6 +52,11 @@ struct operand {
     uint8_t kind, word;
     struct routine code;
 };
+
+static inline bool operand_has_code(struct operand operand)
+{
+    return operand.kind >= OPERAND_BARE;
+}
 
 struct position {
     uint32_t file; /* index into the files */

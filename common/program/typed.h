@@ -1,13 +1,16 @@
 /* GPSS/H's typed parameters, savevalues and matrices, and its ampervariables.
  *
  * Each type has a range of entity numbers to itself, so the blocks need not know of types. An
- * entity's name is qualified by its class and type, as in Q$LINE and XL$COST. An ampervariable is
- * a savevalue, or a matrix of one column, whose name starts with '&'. */
+ * entity's name is qualified by its class and type, as in Q$LINE and XL$COST. An ampervariable
+ * is a savevalue, or a matrix of one column, whose name starts with '&'.
+ *
+ * Relies on language.h for the classes. */
 #ifndef COMMON_PROGRAM_TYPED_H
 #define COMMON_PROGRAM_TYPED_H
 
 #include "common/program/language.h"
 
+/* The types come first, and the ampervariables last. Images hold the numbers. */
 enum range {
     RANGE_USUAL, /* PH, XF, MX, and every class that has no types */
     RANGE_OTHER, /* PF, XH, MH */

@@ -280,11 +280,6 @@ static void put_operands(const struct program *program, const struct statement *
     }
 }
 
-void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out)
-{
-    put_expression(program, code, enclosed, &(struct sink){ .file = out });
-}
-
 void print_operands(const struct program *program, const struct statement *statement,
                     uint32_t first, FILE *out)
 {

@@ -8,11 +8,8 @@
 #include "common/base/text.h"
 #include "common/program/program.h"
 
-/* An operand's code as an expression, with parentheses wherever the dialects' precedence could
- * matter. With `enclosed`, a pair stands around the whole. */
-void print_expression(const struct program *program, struct routine code, bool enclosed, FILE *out);
-
-/* What follows a statement's verb, from operand `first` on. It starts with a blank. */
+/* What follows a statement's verb, from operand `first` on. It starts with a blank, and has
+ * parentheses wherever the dialects' precedence could matter. */
 void print_operands(const struct program *program, const struct statement *statement,
                     uint32_t first, FILE *out);
 /* The same of a block, as printable_excerpt cuts it. */

@@ -1,3 +1,4 @@
+/* program_verify: image.h lists what it proves. */
 #include <math.h>
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Running and timing things for the benchmark. A failure ends the program. */
+/* What the benchmarks share: running and timing things. A failure ends the program. Relies on
+ * the two libraries, and on POSIX. */
 #ifndef TOOLS_BENCH_MEASURE_H
 #define TOOLS_BENCH_MEASURE_H
 
@@ -10,11 +11,10 @@ struct bytes {
     size_t size;
 };
 
-_Noreturn void give_up(const char *format, ...) PRINTF_LIKE(1, 2);
+_Noreturn void bench_fail(const char *format, ...) PRINTF_LIKE(1, 2);
 
 /* Processor time of this process. */
 double seconds_used(void);
-double wall_seconds(void);
 
 /* Reorders them. */
 double median(double *values, size_t count);
@@ -38,11 +38,11 @@ struct usage run_program(const char *path, ...) __attribute__((sentinel));
 
 /* A file of the build folder, until the eighth call from now. */
 const char *built(const char *name);
-extern const char *build_folder;
 
 /* Whether a row was asked for. */
 bool is_wanted(const char *name);
 
+/* The groups of rows, in programs.c and library.c. */
 void bench_workloads(void);
 void bench_variants(void);
 void bench_families(void);

@@ -1,5 +1,7 @@
-/* The programs, as users run them. */
+/* The benchmarks of the programs, as users run them. */
 #include "tools/bench/measure.h"
+
+/* gpssasm and gpssvm */
 
 enum { RUNS = 7 };
 
@@ -102,4 +104,58 @@ void bench_programs(void)
     double idle = time_small_model();
     struct usage large = run_program(built("gpssvm"), built(assemble_workload("hold-1m")), NULL);
     printf("Each of a million waiting transactions: %.1f bytes\n", (large.peak_bytes - idle) / 1e6);
+}
+
+/* gpssexp: the cost of a replication, its memory, and its use of a second core */
+
+enum { REPEATS = 5 };
+
+static struct usage replicate(const char *replications, const char *customers, const char *jobs)
+{
+    return run_program(built("gpssexp"), built("bench.gbc"), "--replications", replications,
+                       "--start", customers, "--jobs", jobs, NULL);
+}
+
+static void time_tiny_replications(void)
+{
+    double seconds[REPEATS];
+
+    for (size_t run = 0; run < REPEATS; run++)
+        seconds[run] = replicate("50000", "1", "1").seconds / 50000;
+    printf("A replication of the bank with one customer, blocks included: %.1f microseconds\n",
+           1e6 * median(seconds, REPEATS));
+}
+
+static void weigh_replications(void)
+{
+    double few = replicate("10000", "1", "2").peak_bytes;
+    double many = replicate("1000000", "1", "2").peak_bytes;
+
+    printf("Peak memory with 10,000 replications and with 1,000,000: %.1f and %.1f MiB\n",
+           few / (1 << 20), many / (1 << 20));
+}
+
+static void compare_cores(const char *replications, const char *customers)
+{
+    double gains[REPEATS];
+
+    for (size_t run = 0; run < REPEATS; run++) {
+        gains[run] = replicate(replications, customers, "1").wall_seconds;
+        gains[run] /= replicate(replications, customers, "2").wall_seconds;
+    }
+    printf("Two cores against one, %s replications of --start %s: %.2f times as fast\n",
+           replications, customers, median(gains, REPEATS));
+}
+
+void bench_replications(void)
+{
+    run_program(built("gpssasm"), "models/bank.gps", "-o", built("bench.gbc"), NULL);
+    if (is_wanted("replications-cost"))
+        time_tiny_replications();
+    if (is_wanted("replications-memory"))
+        weigh_replications();
+    if (is_wanted("replications-cores")) {
+        compare_cores("1000", "10000");
+        compare_cores("100000", "1");
+    }
 }

@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "asm/gpssasm.h"
-#include "tools/fuzz/seal.h"
 
 enum {
     MOST_MEMORY = 1 << 20,

@@ -1,8 +1,9 @@
-/* What the fuzz targets share. Whatever they find wrong ends in abort(). */
+/* What the fuzz targets share. Whatever they find wrong ends in abort(). Relies on the two
+ * libraries, and on seal.h for damaged files. */
 #ifndef TOOLS_FUZZ_HARNESS_H
 #define TOOLS_FUZZ_HARNESS_H
 
-#include "common/base/envelope.h"
+#include "tools/fuzz/seal.h"
 #include "vm/gpssvm_debug.h"
 
 /* libFuzzer calls the first two, and provides the third. */
@@ -39,8 +40,5 @@ struct gpssvm_options fuzz_options(size_t size);
 /* Runs a model for a while, and writes its results. The state on the way must restore and save to
  * the same bytes; unless it is forged, the restored run must also go on as the first does. */
 void fuzz_exercise(struct gpssvm *vm, bool is_forged);
-
-/* Mostly changes one section and frames it afresh, as a change of size breaks the frame. */
-size_t fuzz_mutate(enum file_kind kind, uint8_t *data, size_t size, size_t most, unsigned seed);
 
 #endif

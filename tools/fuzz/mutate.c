@@ -1,8 +1,8 @@
+/* The mutator for images and snapshots, which keeps their frames sound. */
 #include <stdlib.h>
 #include <string.h>
 
 #include "tools/fuzz/harness.h"
-#include "tools/fuzz/seal.h"
 
 enum { GROWTH = 64, SMALL_NUMBERS = 20 };
 

@@ -1,4 +1,5 @@
-/* Damage to a file gets past its checksum only if that is repaired. */
+/* Damaging images and snapshots, for the fuzz targets and the tests. Damage gets past the
+ * checksum only if that is repaired. Relies on common/base/envelope. */
 #ifndef TOOLS_FUZZ_SEAL_H
 #define TOOLS_FUZZ_SEAL_H
 
@@ -18,5 +19,9 @@ bool sections_split(struct sections *sections, enum file_kind kind, const uint8_
 
 /* Every section is written as a required one. */
 void sections_join(const struct sections *sections, enum file_kind kind, struct writer *out);
+
+/* mutate.c, which needs libFuzzer: mostly changes one section and frames it afresh, as a change
+ * of size breaks the frame. */
+size_t fuzz_mutate(enum file_kind kind, uint8_t *data, size_t size, size_t most, unsigned seed);
 
 #endif

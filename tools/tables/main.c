@@ -1,4 +1,4 @@
-/* Prints the tables of vm/random/tables.h:
+/* Prints the tables of vm/random/elementary.h:
  *
  *     tables ziggurat > vm/random/ziggurat_tables.c
  *     tables elementary > vm/random/elementary_tables.c
@@ -10,7 +10,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "vm/random/tables.h"
+#include "vm/random/elementary.h"
 
 /* A density that falls from 1 at x = 0. */
 struct curve {
@@ -158,7 +158,7 @@ int main(int argc, char **argv)
         (void)fputs("usage: tables ziggurat|elementary\n", stderr);
         return 2;
     }
-    printf("/* Printed by tools/tables. */\n#include \"vm/random/tables.h\"\n\n");
+    printf("/* Printed by tools/tables. */\n#include \"vm/random/elementary.h\"\n\n");
     printf("/* clang-format off */");
     print();
     return 0;

@@ -1,4 +1,5 @@
-/* Walker's alias method, which samples a FUNCTION of RNj in constant time. */
+/* Walker's alias method, which samples a FUNCTION of RNj in constant time. Relies on the
+ * streams. */
 #ifndef VM_RANDOM_ALIAS_H
 #define VM_RANDOM_ALIAS_H
 

@@ -2,7 +2,7 @@
  * draws and of the arithmetic decides the digits of a report, and so does using libm. */
 #include <math.h>
 
-#include "vm/random/samplers.h"
+#include "vm/random/distribution.h"
 
 enum { MOST_DRAWS = 1000000 };
 

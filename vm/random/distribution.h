@@ -1,4 +1,5 @@
-/* The 24 distributions of the procedure library. `arguments` are those after the stream. */
+/* The 24 distributions of the procedure library, and the methods that they are drawn by. Relies
+ * on the streams, and on language.h for the codes. */
 #ifndef VM_RANDOM_DISTRIBUTION_H
 #define VM_RANDOM_DISTRIBUTION_H
 
@@ -6,6 +7,8 @@
 
 #include "common/program/language.h"
 #include "vm/random/stream.h"
+
+/* The distributions. `arguments` are those after the stream. */
 
 /* Null, or what is wrong, such as "the scale must be positive". */
 const char *distribution_check(enum library_code code, const double *arguments);
@@ -16,5 +19,50 @@ double distribution_draw(struct generator *generator, struct stream *stream, enu
 
 /* Whether results are whole numbers. They may still be too large for an int64_t. */
 bool distribution_is_integer(enum library_code code);
+
+/* The standard variates that they are made of, from a stream of either kind */
+
+double variate_normal(struct generator *generator, struct stream *stream);
+double variate_laplace(struct stream *stream);
+double variate_logistic(struct stream *stream);
+double variate_gamma(struct stream *stream, double shape);
+double variate_gamma_ratio(struct stream *stream, double top_shape, double bottom_shape);
+
+/* Counts, as arguments and as results, are whole numbers. */
+double variate_below(struct stream *stream, double count);
+double variate_poisson(struct stream *stream, double mean);
+double variate_binomial(struct stream *stream, double trials, double probability);
+double variate_negative_binomial(struct stream *stream, double successes, double probability);
+
+/* classic.c: GPSS World's methods for those that are not a formula in one draw. Each that cannot
+ * serve all arguments, as it would underflow or take too long, says which it can. */
+
+/* Two independent standard normals. Returns the first. */
+double classic_normal_pair(struct lehmer *state, double *second);
+
+bool classic_gamma_serves(double shape);
+double classic_gamma(struct lehmer *state, double shape);
+
+bool classic_poisson_serves(double mean);
+double classic_poisson(struct lehmer *state, double mean);
+
+bool classic_binomial_serves(double trials);
+double classic_binomial(struct lehmer *state, double trials, double probability);
+
+/* With one success, this is the geometric distribution. */
+bool classic_negative_binomial_serves(double successes, double probability);
+double classic_negative_binomial(struct lehmer *state, double successes, double probability);
+
+/* modern.c: exact methods for the same. Each takes about the same time whatever its arguments,
+ * and gives the same bits on every processor. */
+
+double modern_gamma(struct xoshiro *state, double shape);
+/* One gamma variate over another; right even when both would underflow. */
+double modern_gamma_ratio(struct xoshiro *state, double top_shape, double bottom_shape);
+
+double modern_poisson(struct xoshiro *state, double mean);
+double modern_binomial(struct xoshiro *state, double trials, double probability);
+/* With one success, this is the geometric distribution. */
+double modern_negative_binomial(struct xoshiro *state, double successes, double probability);
 
 #endif

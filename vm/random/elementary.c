@@ -8,7 +8,6 @@
 #include <stdint.h>
 
 #include "common/base/compiler.h"
-#include "vm/random/tables.h"
 
 enum { FRACTION_BITS = 52, EXPONENT_BIAS = 1023 };
 

@@ -1,8 +1,10 @@
-/* The classic generator, of GPSS World and GPSS/PC: x <- 397204094 x mod (2^31 - 1).
- * A stream is a stream of bytes, to which each step adds the low three of x, lowest first.
+/* The classic generator, of GPSS World and GPSS/PC: x <- 397204094 x mod (2^31 - 1). A stream is
+ * a stream of bytes, to which each step adds the low three of x, lowest first.
  *
- * GPSS/H's has the multiplier 742938285 and one sequence, in which a seed is a position. Each draw
- * takes one whole step, as the fraction x / (2^31 - 1). */
+ * GPSS/H's has the multiplier 742938285 and one sequence, in which a seed is a position. Each
+ * draw takes one whole step, as the fraction x / (2^31 - 1).
+ *
+ * Relies on libm, whose logarithm decides the digits of a classic report. */
 #ifndef VM_RANDOM_LEHMER_H
 #define VM_RANDOM_LEHMER_H
 

@@ -1,9 +1,9 @@
+/* The methods of the modern generator, for distribution.h. */
 #include <math.h>
 #include <stdbool.h>
 
+#include "vm/random/distribution.h"
 #include "vm/random/elementary.h"
-#include "vm/random/samplers.h"
-#include "vm/random/xoshiro.h"
 
 /* Counts with a smaller mean are found by search, and the others by rejection. */
 enum { SMALLEST_MEAN_FOR_REJECTION = 10 };

@@ -1,4 +1,5 @@
-/* Streams of random numbers, and the draws that blocks make from them. */
+/* Streams of random numbers, and the draws that blocks make from them. Relies on the two
+ * generators, and hides which of them a stream has. */
 #ifndef VM_RANDOM_STREAM_H
 #define VM_RANDOM_STREAM_H
 
@@ -34,6 +35,8 @@ struct stream {
     struct lehmer_batch batch; /* of the classic one */
 };
 
+/* Seeds */
+
 /* The seed that a stream has until RMULT says otherwise. */
 int64_t stream_default_seed(const struct generator *generator, int64_t number);
 
@@ -54,6 +57,8 @@ bool stream_seeds_related(int64_t a, int64_t b);
 
 /* Whether one of two GPSS/H streams has run on into numbers that the other began with. */
 bool streams_overlap(const struct stream *a, const struct stream *b);
+
+/* Draws */
 
 static ALWAYS_INLINE bool stream_is_modern(const struct stream *stream)
 {

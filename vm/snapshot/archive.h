@@ -1,5 +1,6 @@
-/* One description of a field serves both to save it and to restore it, so the two cannot drift
- * apart. Restoring checks each value against its range, and refuses the file otherwise. */
+/* What the sections of a snapshot are written with. One description of a field serves both to
+ * save it and to restore it, so the two cannot drift apart. Restoring checks each value against
+ * its range, and refuses the file otherwise. Relies on common/base/codec, and on the VM's state. */
 #ifndef VM_SNAPSHOT_ARCHIVE_H
 #define VM_SNAPSHOT_ARCHIVE_H
 
@@ -19,7 +20,7 @@ struct archive {
     struct sharing *sharing;
 };
 
-/* Each takes the value to save, and returns the value saved or restored. */
+/* Fields. Each takes the value to save, and returns the value saved or restored. */
 
 static ALWAYS_INLINE uint64_t archive_unsigned(struct archive *archive, uint64_t value,
                                                uint64_t least, uint64_t most, const char *what)
@@ -131,10 +132,6 @@ void archive_path(struct archive *archive, const char *path, char restored[PATH_
 void *archive_entity(struct archive *archive, const void *entity, enum role class,
                      bool may_be_absent);
 
-/* Parts of the transactions' section. A transaction's place is set already. */
-void archive_scan(struct archive *archive);
-void archive_standing(struct archive *archive, struct xact *xact);
-
 /* The sections, each of which may rely on those before it. */
 void archive_options(struct archive *archive);
 void archive_run(struct archive *archive);
@@ -155,7 +152,6 @@ void archive_removed_owners(struct archive *archive);
 void archive_settings(struct archive *archive);
 void archive_lost_delays(struct archive *archive);
 void archive_small_variables(struct archive *archive);
-void archive_repeats(struct archive *archive);
 void archive_opened_files(struct archive *archive);
 
 /* Any number of values may share one string, in memory and so in a snapshot too. A long text is

@@ -1,4 +1,4 @@
-/* The journal, the reports made so far, and the settings. */
+/* The results: the journal, the reports made so far, the settings, and the samples over time. */
 #include <float.h>
 
 #include "common/program/image.h"

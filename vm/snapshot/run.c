@@ -1,4 +1,5 @@
-/* The options, the place in the commands, the names and the blocks. */
+/* The run: its options, its place in the commands, names and blocks, halts, the experiment,
+ * integration and the measurement period. */
 #include <float.h>
 
 #include "vm/control/commands.h"
@@ -10,6 +11,8 @@
 #include "vm/snapshot/archive.h"
 #include "vm/state/events.h"
 #include "vm/state/fault.h"
+
+/* The options, the commands, the names and the blocks */
 
 void archive_options(struct archive *archive)
 {

@@ -1,8 +1,11 @@
 /* The whole state as bytes. docs/snapshot-format.md describes them.
  *
- * Nothing derived is saved: no links, counts of members, free slots or quick forms. Restoring
- * builds all that by the operations that a run uses, so most impossible states cannot be written.
- */
+ * Nothing derived is saved: no links, counts of members, free slots, routes or settled operands.
+ * Restoring builds all that by the operations that a run uses, so most impossible states cannot
+ * be written.
+ *
+ * Relies on vm/control to load the program, on the layers below it for those operations, and on
+ * common/base/envelope for the frame. */
 #ifndef VM_SNAPSHOT_SNAPSHOT_H
 #define VM_SNAPSHOT_SNAPSHOT_H
 

@@ -1,5 +1,5 @@
-/* The transactions, place by place and in each in order. So a place needs no links, and no
- * transaction can be in two. */
+/* The transactions, place by place and in each in order, and then what they own and belong to.
+ * So a place needs no links, and no transaction can be in two. */
 #include <float.h>
 #include <stdlib.h>
 
@@ -20,6 +20,60 @@ struct roll {
     struct vm *vm;
     uint32_t count; /* so far */
 };
+
+/* GPSS/H's places on the current events chain. Other dialects write nothing here. */
+
+static uint64_t archive_turn(struct archive *archive, uint64_t turn)
+{
+    return archive_unsigned(archive, turn, 0, archive->vm->scan.next_turn, "a turn");
+}
+
+static uint32_t archive_origin(struct archive *archive, uint32_t entity)
+{
+    return archive_index(archive, entity, archive->vm->entities.count, "entity");
+}
+
+/* The transaction's place is set already. */
+static void archive_standing(struct archive *archive, struct xact *xact)
+{
+    struct vm *vm = archive->vm;
+
+    archive_require(archive, vm->traits->scans || !xact_is_to_retry(xact),
+                    "a transaction is in a place that its dialect lacks");
+    if (!vm->traits->scans)
+        return;
+    if (xact->place == PLACE_DELAY || xact->place == PLACE_PENDING) {
+        uint64_t turn = archive_turn(archive, record_at(vm, xact->record)->turn);
+        record_for_writing(vm, xact)->turn = turn;
+    } else if (xact->place != PLACE_FROZEN && xact->place != PLACE_HELD) {
+        xact->turn = archive_turn(archive, xact->turn);
+    }
+    if (!xact_is_to_retry(xact))
+        return;
+    xact->waits_on = archive_origin(archive, xact->waits_on);
+    if (archive->in)
+        scan_enlist(vm, xact_ref_of(vm, xact));
+}
+
+static void archive_scan(struct archive *archive)
+{
+    struct vm *vm = archive->vm;
+    struct scan *scan = &vm->scan;
+
+    if (!vm->traits->scans)
+        return;
+    scan->next_turn = (uint64_t)archive_counter(archive, (int64_t)scan->next_turn);
+    scan->origin = archive_origin(archive, scan->origin);
+    scan->restarts = archive_bool(archive, scan->restarts);
+    for (uint32_t number = 1; number <= vm_block_count(vm); number++) {
+        struct block *block = &vm->blocks[number];
+
+        if (scan_may_hold_back(vm, block))
+            block->is_held_back = archive_bool(archive, block->is_held_back);
+    }
+}
+
+/* The transactions */
 
 static void save_parameters(struct archive *archive, const struct xact *xact)
 {
@@ -291,57 +345,6 @@ void archive_transactions(struct archive *archive)
     for (uint32_t id = 1; id < vm->entities.count; id++)
         archive_chains_of(&roll, vm->entities.at[id]);
     archive_sleepers(&roll);
-}
-
-/* GPSS/H's places on the current events chain. Other dialects write nothing here. */
-
-static uint64_t archive_turn(struct archive *archive, uint64_t turn)
-{
-    return archive_unsigned(archive, turn, 0, archive->vm->scan.next_turn, "a turn");
-}
-
-static uint32_t archive_origin(struct archive *archive, uint32_t entity)
-{
-    return archive_index(archive, entity, archive->vm->entities.count, "entity");
-}
-
-void archive_standing(struct archive *archive, struct xact *xact)
-{
-    struct vm *vm = archive->vm;
-
-    archive_require(archive, vm->traits->scans || !xact_is_to_retry(xact),
-                    "a transaction is in a place that its dialect lacks");
-    if (!vm->traits->scans)
-        return;
-    if (xact->place == PLACE_DELAY || xact->place == PLACE_PENDING) {
-        uint64_t turn = archive_turn(archive, record_at(vm, xact->record)->turn);
-        record_for_writing(vm, xact)->turn = turn;
-    } else if (xact->place != PLACE_FROZEN && xact->place != PLACE_HELD) {
-        xact->turn = archive_turn(archive, xact->turn);
-    }
-    if (!xact_is_to_retry(xact))
-        return;
-    xact->waits_on = archive_origin(archive, xact->waits_on);
-    if (archive->in)
-        scan_enlist(vm, xact_ref_of(vm, xact));
-}
-
-void archive_scan(struct archive *archive)
-{
-    struct vm *vm = archive->vm;
-    struct scan *scan = &vm->scan;
-
-    if (!vm->traits->scans)
-        return;
-    scan->next_turn = (uint64_t)archive_counter(archive, (int64_t)scan->next_turn);
-    scan->origin = archive_origin(archive, scan->origin);
-    scan->restarts = archive_bool(archive, scan->restarts);
-    for (uint32_t number = 1; number <= vm_block_count(vm); number++) {
-        struct block *block = &vm->blocks[number];
-
-        if (scan_may_hold_back(vm, block))
-            block->is_held_back = archive_bool(archive, block->is_held_back);
-    }
 }
 
 /* What transactions own and belong to. They are named by their place in the file, which on

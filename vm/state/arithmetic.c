@@ -10,6 +10,8 @@
 
 enum { LEAST_ALLOWANCE = 1 << 18, STRING_OVERHEAD = 96 };
 
+/* Strings */
+
 /* Marks what is in use, and returns the work that took, as bytes. */
 static size_t mark(struct vm *vm, const struct value *values, size_t count)
 {
@@ -117,6 +119,8 @@ void strings_unpin(struct vm *vm)
         string->is_pinned = false;
 }
 
+/* Conversions */
+
 bool is_first_warning_of(struct vm *vm, const char *path)
 {
     uint32_t known = vm->files.warned.list.texts.count;
@@ -124,7 +128,10 @@ bool is_first_warning_of(struct vm *vm, const char *path)
     return path_set_add(&vm->memory, &vm->files.warned, path) > known;
 }
 
-void string_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for)
+/* For a line of a file, or a part of one, that is used as a number, which ends at `end`, and is not
+ * wholly one. Warns. Errors: the number is likely to be wrong, unless the model has asked for it.
+ */
+static void doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for)
 {
     const char *path = vm->files.inputs.list.texts.at[string.origin.input - 1];
     const char *rest = end + strspn(end, " \t");
@@ -172,7 +179,7 @@ static struct value read_number(struct vm *vm, struct value not_a_number, bool i
     if (*rest == '.' || (end != text && (*rest == 'e' || *rest == 'E')) || errno)
         number = checked_real(vm, strtod(text, &end));
     if (string.origin.input && (end == text || end[strspn(end, " \t")]))
-        string_doubt_number(vm, string, end, is_asked_for);
+        doubt_number(vm, string, end, is_asked_for);
     return number;
 }
 
@@ -232,6 +239,8 @@ struct string to_text(struct vm *vm, struct value value, char digits[NUMBER_TEXT
         return integer_text(value.integer, digits);
     return real_text(value.real, digits);
 }
+
+/* Operators */
 
 struct value quotient_of(struct vm *vm, struct value a, struct value b)
 {

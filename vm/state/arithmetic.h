@@ -1,5 +1,5 @@
-/* String values. They never change, and are collected once nothing refers to them, so values
- * are copied freely. Making a string may free any other that only a C variable refers to. */
+/* What can be done with values: making strings, converting, comparing, and the operators. Relies
+ * on the VM's state, all of which it searches for strings in use, and on its error stops. */
 #ifndef VM_STATE_ARITHMETIC_H
 #define VM_STATE_ARITHMETIC_H
 
@@ -7,6 +7,9 @@
 
 #include "vm/state/fault.h"
 #include "vm/state/vm.h"
+
+/* Strings. They never change, and are collected once nothing refers to them, so values are
+ * copied freely. Making a string may free any other that only a C variable refers to. */
 
 /* Its bytes stay where they are for as long as it lives. */
 static inline struct string string_of(const struct vm *vm, struct value value)
@@ -31,12 +34,7 @@ void strings_unpin(struct vm *vm);
 /* True the first time that it is asked about a file. */
 bool is_first_warning_of(struct vm *vm, const char *path);
 
-/* For a line of a file, or a part of one, that is used as a number, which ends at `end`, and is not
- * wholly one. Warns. Errors: the number is likely to be wrong, unless the model has asked for it.
- */
-void string_doubt_number(struct vm *vm, struct string string, const char *end, bool is_asked_for);
-
-/* Conversions between values, and the operators. Any of them can end in an error stop. */
+/* Conversions. These, and all that follow, can end in an error stop. */
 
 struct value parse_number(struct vm *vm, struct value not_a_number);
 /* The same, where the model has asked for it: a line of a file may then go on after its number. */
@@ -89,6 +87,8 @@ static ALWAYS_INLINE struct value dialect_value(const struct vm *vm, struct valu
     return value.type == VALUE_REAL && vm->traits->truncates ? truncated_value(value.real) : value;
 }
 
+/* Comparisons */
+
 /* -1, 0 or 1. Strings count as the numbers that they begin with. */
 static ALWAYS_INLINE int compare_values(struct vm *vm, struct value a, struct value b)
 {
@@ -118,6 +118,8 @@ static ALWAYS_INLINE bool relation_holds(enum keyword relation, int comparison)
 
     return accepted[relation] >> (comparison + 1) & 1;
 }
+
+/* Operators */
 
 /* An integer that overflows becomes a real. */
 static ALWAYS_INLINE struct value add_values(struct vm *vm, struct value a, struct value b)

@@ -2,7 +2,6 @@
 #include "vm/state/chain.h"
 
 #include "vm/state/arithmetic.h"
-#include "vm/state/xact.h"
 
 enum { LONG_SEARCH = 48, SHORT_CHAIN = 16 };
 enum side { LEFT, RIGHT };

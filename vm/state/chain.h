@@ -1,10 +1,13 @@
-/* Searching a chain in O(log n). Placing a newcomer by priority or by a parameter, and finding a
- * request that fits a storage, all ask for the first member that weighs less than some limit.
- * A chain gets a tree for that when a search first runs long, and drops it when it is short. */
+/* The chains on which transactions wait: delay, pending, user and match chains, doubly linked
+ * through the transactions themselves. Relies on the transactions and their parameters. */
 #ifndef VM_STATE_CHAIN_H
 #define VM_STATE_CHAIN_H
 
 #include "vm/state/xact.h"
+
+/* Searching, in O(log n). Placing a newcomer by priority or by a parameter, and finding a
+ * request that fits a storage, all ask for the first member that weighs less than some limit. A
+ * chain gets a tree for that when a search first runs long, and drops it when it is short. */
 
 enum weight {
     WEIGHT_RANK,   /* the priority, or minus the chain's key parameter */
@@ -41,7 +44,7 @@ void chain_index_insert(struct vm *vm, struct chain *chain, uint32_t member);
 void chain_index_remove(struct vm *vm, struct chain *chain, uint32_t member);
 void chain_index_reweigh(struct vm *vm, struct chain *chain, uint32_t member);
 
-/* Chains on which transactions wait: doubly linked through the transactions themselves. */
+/* Joining and leaving */
 
 /* Slot 0 takes the links of absent neighbours, which spares these two a branch. They leave a
  * chain's search tree to their callers. */

@@ -1,7 +1,9 @@
 /* The current events chain: the transactions that can move now, by priority.
  *
  * Each priority has an array, used as a ring, so that both of its ends cost O(1). The very first
- * transaction is held apart: at most instants it is the only one, and no ring is touched. */
+ * transaction is held apart: at most instants it is the only one, and no ring is touched.
+ *
+ * Relies on common/base alone, and knows a transaction only by its index. */
 #ifndef VM_STATE_CURRENT_H
 #define VM_STATE_CURRENT_H
 

@@ -73,6 +73,17 @@ static void check_reference(struct vm *vm, enum role class, int64_t number, uint
               number_in_type(vm, class, number));
 }
 
+/* The name that was given this number and still has it, or NO_NAME. */
+static uint32_t name_with_automatic_number(const struct vm *vm, int64_t number)
+{
+    if (number < FIRST_AUTOMATIC_NUMBER ||
+        number - FIRST_AUTOMATIC_NUMBER >= vm->numbered_names.count)
+        return NO_NAME;
+
+    uint32_t name = vm->numbered_names.at[number - FIRST_AUTOMATIC_NUMBER];
+    return vm->names.at[name].state == NAME_IS_NUMBERED ? name : NO_NAME;
+}
+
 static struct entity *find_or_create(struct vm *vm, enum role class, int64_t number, uint32_t name)
 {
     struct entity *entity = entity_lookup(vm, class, number);
@@ -153,14 +164,4 @@ void name_number(struct vm *vm, uint32_t name)
     vector_push(&vm->memory, &vm->numbered_names, name);
     known->value = integer_value(FIRST_AUTOMATIC_NUMBER - 1 + (int64_t)vm->numbered_names.count);
     known->state = NAME_IS_NUMBERED;
-}
-
-uint32_t name_with_automatic_number(const struct vm *vm, int64_t number)
-{
-    if (number < FIRST_AUTOMATIC_NUMBER ||
-        number - FIRST_AUTOMATIC_NUMBER >= vm->numbered_names.count)
-        return NO_NAME;
-
-    uint32_t name = vm->numbered_names.at[number - FIRST_AUTOMATIC_NUMBER];
-    return vm->names.at[name].state == NAME_IS_NUMBERED ? name : NO_NAME;
 }

@@ -1,10 +1,14 @@
-/* Finding entities by number. Only those that a model touches exist, whatever their numbers. */
+/* Finding entities by number, and naming them. Only those that a model touches exist, whatever
+ * their numbers. Relies on the VM's state and its error stops, and on typed.h for GPSS/H's
+ * types. */
 #ifndef VM_STATE_ENTITY_H
 #define VM_STATE_ENTITY_H
 
 #include "common/program/typed.h"
 #include "vm/state/fault.h"
 #include "vm/state/vm.h"
+
+/* Finding */
 
 /* Null if there is none yet. */
 static ALWAYS_INLINE struct entity *entity_lookup(const struct vm *vm, enum role class,
@@ -45,6 +49,8 @@ static inline bool class_is_defined_by_operands(enum role class)
            class == ROLE_BVARIABLE;
 }
 
+/* GPSS/H's types */
+
 static inline enum range range_of(int64_t number)
 {
     return number > 0 && number < range_start(RANGE_COUNT) ? (enum range)(number / RANGE_SIZE)
@@ -71,6 +77,8 @@ static inline bool is_ampervariable(const struct vm *vm, const struct entity *en
            entity->number >= range_start(RANGE_INTEGER_AMPERVARIABLE);
 }
 
+/* Names */
+
 /* A name without its class: LINE for Q$LINE. */
 const char *unqualified_name(const struct vm *vm, uint32_t name);
 
@@ -82,8 +90,5 @@ enum { FIRST_AUTOMATIC_NUMBER = 10000 };
 
 /* Gives a name that has no value the next automatic number. */
 void name_number(struct vm *vm, uint32_t name);
-
-/* The name that was given this number and still has it, or NO_NAME. */
-uint32_t name_with_automatic_number(const struct vm *vm, int64_t number);
 
 #endif

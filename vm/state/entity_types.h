@@ -1,4 +1,5 @@
-/* The entities. Each starts with a struct entity, and never moves. */
+/* The types of what a model acts on: entities, differential equations and data streams. vm/model
+ * and vm/engine give them their behaviour. Relies on xact_types.h and on the random streams. */
 #ifndef VM_STATE_ENTITY_TYPES_H
 #define VM_STATE_ENTITY_TYPES_H
 
@@ -11,6 +12,8 @@
 #include "vm/random/alias.h"
 #include "vm/random/stream.h"
 #include "vm/state/xact_types.h"
+
+/* Entities. Each starts with a struct entity, and never moves. */
 
 /* Parameters and blocks are entities too, so that every SNA finds its subject alike. */
 enum { REGISTRY_COUNT = ROLE_BLOCK + 1 };
@@ -30,7 +33,7 @@ struct level {
     int64_t content, most, entries;
     double area; /* under the content, up to `since` */
     double since;
-    int64_t earlier_entries; /* see warmup.h */
+    int64_t earlier_entries; /* counted in a warm-up: SNAs add them, and reports do not */
 };
 
 struct facility {
@@ -170,7 +173,7 @@ struct registry {
     struct map id_of;                      /* by number */
 };
 
-/* The state of continuous integration. */
+/* Continuous integration */
 
 enum { THRESHOLDS = 2, FEHLBERG_STAGES = 6 };
 
@@ -201,7 +204,7 @@ struct continuous {
     uint64_t attempts; /* at a step, since a transaction last moved */
 };
 
-/* What a simulation holds of data streams and files. */
+/* Data streams and files */
 
 /* The codes that a model sees. The first digit is the operation. */
 enum data_error {

@@ -1,4 +1,5 @@
-/* Putting transactions on the two event chains, and taking them off the future one. */
+/* Putting transactions on the two event chains, and taking them off the future one. Relies on
+ * current.h and future.h for the chains themselves, and on the transactions. */
 #ifndef VM_STATE_EVENTS_H
 #define VM_STATE_EVENTS_H
 
@@ -7,6 +8,8 @@
 
 #include "vm/state/fault.h"
 #include "vm/state/xact.h"
+
+/* The current events chain */
 
 /* For dialects that keep no turns. */
 static ALWAYS_INLINE void events_line_up(struct vm *vm, struct xact_ref xact,
@@ -57,6 +60,8 @@ static ALWAYS_INLINE void events_check_outranked(struct vm *vm)
     if (events_is_outranked(vm))
         scheduler_interrupt(vm);
 }
+
+/* The future events chain */
 
 /* Lets it move at a finite time, no earlier than now. */
 static ALWAYS_INLINE void events_schedule(struct vm *vm, struct xact_ref xact, double time)

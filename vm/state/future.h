@@ -1,5 +1,6 @@
 /* The future events chain: a binary heap. Events go by time, and then by order of scheduling.
- * The heap itself compares only times; the few events that tie are sorted as they leave it. */
+ * The heap itself compares only times; the few events that tie are sorted as they leave it.
+ * Relies on common/base alone. */
 #ifndef VM_STATE_FUTURE_H
 #define VM_STATE_FUTURE_H
 

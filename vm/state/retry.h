@@ -1,4 +1,5 @@
-/* Retry chains: a transaction whose test failed sleeps until something that it read changes. */
+/* Retry chains: a transaction whose test failed sleeps until something that it read changes.
+ * Relies on memberships for the chains, and on events.h and scan.h for waking. */
 #ifndef VM_STATE_RETRY_H
 #define VM_STATE_RETRY_H
 

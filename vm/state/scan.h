@@ -1,10 +1,12 @@
 /* GPSS/H's scheduling policy. It scans the current events chain, on which refused transactions
  * keep their places, and starts again from the front after a change of status.
  *
- * We give the order that this would give, without the scans. A transaction's place is its priority
- * and its turn, the order in which it joined. A refused one waits on its entity's chain, sorted
- * so, and comes back only when a new attempt could succeed. The next to move is the foremost of
- * those that have come back and those that have not been tried. */
+ * We give the order that this would give, without the scans. A transaction's place is its
+ * priority and its turn, the order in which it joined. A refused one waits on its entity's
+ * chain, sorted so, and comes back only when a new attempt could succeed. The next to move is
+ * the foremost of those that have come back and those that have not been tried.
+ *
+ * Relies on the chains, and on the current events chain for those not yet tried. */
 #ifndef VM_STATE_SCAN_H
 #define VM_STATE_SCAN_H
 

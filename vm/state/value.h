@@ -1,11 +1,13 @@
-/* What a parameter, a savevalue, a matrix element or a name can hold. */
+/* What a parameter, a savevalue, a matrix element or a name can hold. Relies on nothing;
+ * arithmetic.h has the operators. */
 #ifndef VM_STATE_VALUE_H
 #define VM_STATE_VALUE_H
 
 #include <stdbool.h>
 #include <stdint.h>
 
-/* Zeroed memory holds integer zeros, and or-ing two types tells whether both are numbers. */
+/* The order matters: zeroed memory holds integer zeros, the numbers come first, or-ing two types
+ * tells whether both are numbers, and snapshots store the values. */
 enum value_type { VALUE_INTEGER, VALUE_REAL, VALUE_STRING, VALUE_UNSPECIFIED };
 
 struct value {

@@ -1,4 +1,5 @@
-/* The whole state of one simulation. */
+/* The whole state of one simulation, which every layer above reads and changes. Relies on the
+ * types of this folder, on the program, and on the public headers for what the host gives. */
 #ifndef VM_STATE_VM_H
 #define VM_STATE_VM_H
 
@@ -9,13 +10,15 @@
 #include "vm/state/future.h"
 #include "vm/state/results.h"
 
+/* Names, strings and calls */
+
 enum name_state { NAME_IS_UNUSED, NAME_IS_NUMBERED, NAME_IS_ASSIGNED, NAME_IS_LABEL };
 
 struct name_value {
     struct value value; /* unspecified while it is unused */
     uint8_t state;      /* an enum name_state */
     bool varies;        /* it can change in the middle of a run */
-    bool relied_on;     /* its value has been copied into a quick form */
+    bool relied_on;     /* its value has been copied into an operand or an instruction */
     uint32_t procedure; /* index + 1, or 0 */
     uint32_t integral;  /* the same */
 };
@@ -48,6 +51,8 @@ struct frame {
     uint32_t return_to; /* index into the code */
 };
 
+/* Transactions */
+
 struct xact_pool {
     VECTOR(struct xact) slots;
     uint32_t first_free;
@@ -79,6 +84,8 @@ struct scan {
     bool restarts;              /* it has changed a status */
     bool has_priority_preempts; /* the model has a PREEMPT with PR */
 };
+
+/* The run */
 
 /* Commands that are still to be carried out, as indices into the program's. */
 struct span {
@@ -181,6 +188,8 @@ union complications {
     uint64_t any;
 };
 
+/* The whole */
+
 struct vm {
     /* What every block touches comes first. */
     double clock;
@@ -210,7 +219,7 @@ struct vm {
     uint64_t entries_at_empty;       /* all block entries so far, once the fuel is used up */
     double reset_clock;              /* at the last RESET or CLEAR */
     double period_start;             /* of the statistics: then, or at the end of the warm-up */
-    int64_t *earlier_entries;        /* by block; see warmup.h */
+    int64_t *earlier_entries;        /* by block; as in struct level */
     double routes_until;             /* past this, the clock is too coarse for some block's route */
     struct lost_delays *lost_delays; /* by block; made when first needed */
     struct run run;

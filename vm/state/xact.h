@@ -1,8 +1,11 @@
-/* The making and unmaking of transactions. */
+/* Transactions: their pool, their parameters, what they belong to, and how many each block
+ * holds. Relies on the VM's state and its error stops. */
 #ifndef VM_STATE_XACT_H
 #define VM_STATE_XACT_H
 
 #include "vm/state/vm.h"
+
+/* Finding and asking */
 
 static ALWAYS_INLINE struct xact *xact_at(const struct vm *vm, uint32_t index)
 {
@@ -77,6 +80,8 @@ static ALWAYS_INLINE void xact_wait_on(struct xact *xact, enum place place,
     xact->place = (uint8_t)place;
     xact->waits_on = entity->id;
 }
+
+/* Making and destroying */
 
 /* Empties the pool. */
 void xacts_reset(struct vm *vm);
@@ -155,7 +160,6 @@ int32_t xact_checked_priority(struct vm *vm, int64_t priority);
 /* Transaction parameters. The first few that a model uses have a slot in every record;
  * the rest are hashed, so that a transaction pays only for those that it has. */
 
-void records_reset(struct vm *vm);
 /* An empty one. */
 uint32_t records_add(struct vm *vm);
 

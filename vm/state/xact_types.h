@@ -1,4 +1,5 @@
-/* Transactions, and the lists that hold them. All are linked by index; index 0 is none. */
+/* The types of transactions, of the lists that hold them, and of the blocks that they move
+ * through. Relies on values and on the program. */
 #ifndef VM_STATE_XACT_TYPES_H
 #define VM_STATE_XACT_TYPES_H
 
@@ -6,6 +7,8 @@
 #include "common/base/memory.h"
 #include "common/program/program.h"
 #include "vm/state/value.h"
+
+/* Transactions and their lists. All are linked by index; index 0 is none. */
 
 /* A transaction is in exactly one of these places. */
 enum place {
@@ -87,7 +90,8 @@ struct record {
     int64_t payloads[]; /* of the first parameters that the model used, by slot */
 };
 
-/* A transaction can have any number of these at once, wherever it is. */
+/* A transaction can have any number of these at once, wherever it is. It keeps them sorted by
+ * kind, and a snapshot restores them in this order. */
 enum membership_kind {
     MEMBER_OF_QUEUE,
     MEMBER_OF_RETRY,
