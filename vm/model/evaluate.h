@@ -14,7 +14,7 @@ static inline struct value literal_number(const struct instruction *at)
 {
     double number = instruction_constant(at);
 
-    if (isnan(number))
+    if (!at || isnan(number))
         return unspecified_value();
     return at->opcode == OP_INTEGER ? integer_value(at->integer) : real_value(number);
 }

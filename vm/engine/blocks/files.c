@@ -363,6 +363,7 @@ void put_picture(struct vm *vm, const struct statement *statement, struct term *
     struct printer printer = { .vm = vm, .picture = picture, .rest = picture };
     struct list list = { vm, statement, verb_list_start(statement->verb), print_item, &printer };
 
+    vector_reserve(&vm->memory, &printer.text, 1);
     list_walk(&list);
     put_bytes(&printer, printer.rest, strlen(printer.rest) + 1);
     write_lines(vm, terms[A].name, printer.text.at);
