@@ -74,7 +74,7 @@ static void print_bytecode(const struct listing *listing, const struct statement
 {
     struct operand operand = program_operand(listing->program, statement, index);
 
-    if (operand.kind < OPERAND_BARE)
+    if (!operand_has_code(operand))
         return;
     fprintf(listing->out, "%*s", DETAIL_INDENT, "");
     print_operand_name(statement, index, listing->out);
