@@ -1,5 +1,5 @@
 /* Tracing and debugging a simulation of gpssvm.h: calls that watch any VM, and then the debugger,
- * which can also stop it, change it and take it back. */
+ * which can also stop it, change it and take it back. It relies on gpssvm_view.h for lists. */
 #ifndef GPSSVM_DEBUG_H
 #define GPSSVM_DEBUG_H
 

@@ -15,7 +15,8 @@
  * fastest. A run is one replication of one cell. Runs count from 0 too: every cell's first
  * replication, then every cell's second, and so on.
  *
- * No call waits, and none may overlap another on the same experiment or worker. */
+ * No call waits, and none may overlap another on the same experiment or worker. It relies on
+ * gpssvm.h for the host, the options and failures. */
 #ifndef GPSSVM_EXPERIMENT_H
 #define GPSSVM_EXPERIMENT_H
 

@@ -1,7 +1,7 @@
 /* Looking at a simulation of gpssvm.h: its tables, chains, journal, reports and curves, as data.
  *
  * A view may be taken at any pause, and after an error stop. It changes no result and no snapshot,
- * and costs only what it shows, or at most a pass over the transactions. */
+ * and costs only what it shows, or at most a pass over the transactions. It relies on gpssvm.h. */
 #ifndef GPSSVM_VIEW_H
 #define GPSSVM_VIEW_H
 
