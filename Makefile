@@ -100,7 +100,8 @@ $(BUILD)/gpssasm: $(call objects,asm/cli/main.c) $(BUILD)/libcli.a $(BUILD)/libg
 $(BUILD)/gpssvm: $(call objects,$(VM_CLI_SOURCES)) $(BUILD)/libcli.a $(LIBRARIES)
 $(BUILD)/gpssexp: $(call objects,$(call sources,tools/gpssexp/)) $(BUILD)/libcli.a $(LIBRARIES)
 $(BUILD)/gpssdis: $(call objects,$(call sources,tools/gpssdis/)) $(BUILD)/libcli.a $(BUILD)/libgpssvm.a
-$(BUILD)/obj/vm/cli/%.o $(BUILD)/lint/vm/cli/%.o: PROJECT_CFLAGS += $(if $(HAVE_LIBEDIT),-DHAVE_LIBEDIT)
+$(foreach kind,obj lint,$(BUILD)/$(kind)/vm/cli/%.o $(BUILD)/$(kind)/tests/debug/%.o): \
+    PROJECT_CFLAGS += $(if $(HAVE_LIBEDIT),-DHAVE_LIBEDIT)
 $(BUILD)/gpssvm: LIBS += $(if $(HAVE_LIBEDIT),-ledit)
 $(BUILD)/gpssexp: LIBS += -pthread
 $(PROGRAMS):

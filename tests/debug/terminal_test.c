@@ -107,7 +107,7 @@ Test(terminal, ctrl_c_leaves_an_endless_procedure_and_back_undoes_that)
     cr_assert_eq(finish(&terminal), 0);
 }
 
-#if __has_include(<histedit.h>)
+#ifdef HAVE_LIBEDIT
 Test(terminal, completes_and_recalls_commands)
 {
     struct terminal terminal = { 0 };
