@@ -65,7 +65,8 @@ static bool is_waited_for(enum sna sna)
            info->nature != NATURE_RANDOM;
 }
 
-/* The switch has no default, so an SNA that it lacks does not compile. */
+/* One switch with no default, so an SNA that it lacks does not compile. Split, it would need one.
+ * NOLINTNEXTLINE(readability-function-size) */
 struct value sna_read(struct vm *vm, enum sna sna, struct entity *entity)
 {
     const struct parameter *parameter = (const struct parameter *)entity;
